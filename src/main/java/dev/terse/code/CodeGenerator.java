@@ -1,0 +1,53 @@
+package dev.terse.code;
+
+import java.security.SecureRandom;
+import java.util.function.Consumer;
+
+/** Draws uniformly random codes by rejection sampling. Safe for use by many threads. */
+public final class CodeGenerator {
+  private final String symbols;
+  private final Consumer<byte[]> source;
+
+  /** Bytes from here up are dropped, since they would make the first symbols likelier. */
+  private final int threshold;
+
+  private final byte[] block = new byte[256];
+  private int next = block.length;
+
+  public CodeGenerator(Alphabet alphabet) {
+    this(alphabet, new SecureRandom()::nextBytes);
+  }
+
+  CodeGenerator(Alphabet alphabet, Consumer<byte[]> source) {
+    this.symbols = alphabet.symbols();
+    this.source = source;
+    this.threshold = 256 - 256 % alphabet.size();
+  }
+
+  /** Returns a code that neither ends in punctuation nor is a reserved word. */
+  public synchronized String draw(int length) {
+    char[] code = new char[length];
+    while (true) {
+      for (int i = 0; i < length; i++) {
+        code[i] = nextSymbol();
+      }
+      String drawn = new String(code);
+      if (!Alphabet.isPunctuation(code[length - 1]) && !Reserved.word(drawn)) {
+        return drawn;
+      }
+    }
+  }
+
+  private char nextSymbol() {
+    while (true) {
+      if (next == block.length) {
+        source.accept(block);
+        next = 0;
+      }
+      int value = Byte.toUnsignedInt(block[next++]);
+      if (value < threshold) {
+        return symbols.charAt(value % symbols.length());
+      }
+    }
+  }
+}
