@@ -1,0 +1,17 @@
+package dev.terse.store;
+
+/**
+ * One entry in the log of changes. It says what to read again, never the new value.
+ *
+ * @param position its place in the order of commits, with no gaps
+ * @param subject which one, where the topic has many
+ */
+public record Change(long position, Topic topic, String subject) {
+  /** The kinds of thing that nodes keep in memory. */
+  public enum Topic {
+    LINK,
+    KEYS,
+    DOMAINS,
+    BLOCKS
+  }
+}

@@ -1,0 +1,117 @@
+package dev.terse.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.health.registry.HealthContributorRegistry;
+import org.springframework.core.env.Environment;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * Redis, for callers that can do without it. After one failure nobody waits for it again until a
+ * background probe finds it answering.
+ */
+@Component
+public final class Redis {
+  private static final long TIMEOUT_MILLIS = 250;
+
+  private final RedisConnectionFactory connections;
+  private final @Nullable Outage outage;
+  private volatile @Nullable RedisClusterAsyncCommands<byte[], byte[]> commands;
+
+  /** Thrown in place of an answer when Redis is not configured, away or slow. */
+  public static final class Away extends RuntimeException {
+    Away() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** One command, ready to be sent. */
+  public interface Command<T>
+      extends Function<RedisClusterAsyncCommands<byte[], byte[]>, RedisFuture<T>> {}
+
+  Redis(
+      RedisConnectionFactory connections,
+      Environment settings,
+      MeterRegistry meters,
+      HealthContributorRegistry health) {
+    this.connections = connections;
+    boolean configured =
+        Stream.of("url", "host", "port", "cluster.nodes", "cluster.nodes[0]", "sentinel.master")
+            .anyMatch(name -> settings.containsProperty("spring.data.redis." + name));
+    outage = configured ? new Outage("Redis", meters) : null;
+    if (outage != null) {
+      health.registerContributor("redis", outage);
+    }
+    probe();
+  }
+
+  public boolean available() {
+    return commands != null;
+  }
+
+  /** Sends a command and waits briefly for its answer. */
+  public <T> T call(Command<T> command) {
+    var current = commands;
+    if (current == null) {
+      throw new Away();
+    }
+    try {
+      return command.apply(current).get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException | RedisException failure) {
+      fail(failure);
+    }
+    throw new Away();
+  }
+
+  /** Sends a command whose loss does no harm. */
+  public <T> void send(Command<T> command) {
+    var current = commands;
+    try {
+      if (current != null) {
+        var unused = command.apply(current);
+      }
+    } catch (RedisException failure) {
+      fail(failure);
+    }
+  }
+
+  @Scheduled(fixedDelay = 1000)
+  @SuppressWarnings("unchecked")
+  void probe() {
+    if (outage == null) {
+      return;
+    }
+    // Closing this wrapper leaves the factory's one shared connection open.
+    try (RedisConnection connection = connections.getConnection()) {
+      var shared = (RedisClusterAsyncCommands<byte[], byte[]>) connection.getNativeConnection();
+      shared.exists("terse".getBytes(UTF_8)).get(1, TimeUnit.SECONDS);
+      commands = shared;
+      outage.end();
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException | RuntimeException failure) {
+      fail(failure);
+    }
+  }
+
+  private void fail(Exception failure) {
+    commands = null;
+    requireNonNull(outage).begin(failure);
+  }
+}
