@@ -1,0 +1,55 @@
+package dev.terse.http;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.beans.TypeMismatchException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.MethodArgumentNotValidException;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.util.DisconnectedClientHelper;
+
+/** Turns whatever a controller throws into a problem. */
+@ControllerAdvice
+class ProblemAdvice {
+  private final ProblemWriter writer;
+
+  ProblemAdvice(ProblemWriter writer) {
+    this.writer = writer;
+  }
+
+  @ExceptionHandler
+  void handle(Exception failure, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    if (failure instanceof IOException
+        && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+      return;
+    }
+    Problem problem;
+    if (failure instanceof MethodArgumentNotValidException wrong && wrong.getFieldError() != null) {
+      String field = wrong.getFieldError().getField();
+      problem =
+          Problem.invalid(
+              field,
+              Json.expectation(Fields.typeOf(wrong.getParameter().getParameterType(), field)));
+    } else if (failure instanceof ErrorResponse refusal) {
+      int status = refusal.getStatusCode().value();
+      refusal
+          .getHeaders()
+          .forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
+      problem =
+          Problem.ofStatus(
+              status,
+              status == 404 ? "There is nothing at this path." : refusal.getBody().getDetail());
+    } else if (failure instanceof TypeMismatchException mismatch) {
+      problem =
+          Problem.invalid(
+              String.valueOf(mismatch.getPropertyName()),
+              Json.expectation(mismatch.getRequiredType()));
+    } else {
+      problem = Problem.from(failure);
+    }
+    writer.write(problem, request, response);
+  }
+}

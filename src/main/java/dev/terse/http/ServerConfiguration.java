@@ -1,0 +1,83 @@
+package dev.terse.http;
+
+import dev.terse.destination.DestinationParser;
+import java.util.List;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.springframework.boot.jetty.ConfigurableJettyWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.CacheControl;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Fits Jetty and Spring MVC to long destinations, strict bodies and problem documents. */
+@Configuration(proxyBeanMethods = false)
+class ServerConfiguration implements WebMvcConfigurer {
+  private static final int MAX_REQUEST_HEADER_BYTES = 16 << 10;
+
+  @Override
+  public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+    resolvers.add(new BodyResolver());
+  }
+
+  @Override
+  public void addResourceHandlers(ResourceHandlerRegistry registry) {
+    registry
+        .addResourceHandler("/app/assets/**")
+        .addResourceLocations("classpath:/assets/")
+        .setCacheControl(CacheControl.noCache());
+    registry
+        .addResourceHandler("/app/webjars/**")
+        .addResourceLocations("classpath:/META-INF/resources/webjars/")
+        .setCacheControl(CacheControl.noCache())
+        .resourceChain(true);
+    registry
+        .addResourceHandler("/robots.txt", "/favicon.ico")
+        .addResourceLocations("classpath:/assets/");
+  }
+
+  /** Added through the factory, so that it runs after Spring Boot's own settings. */
+  @Bean
+  WebServerFactoryCustomizer<ConfigurableJettyWebServerFactory> limitsAndErrors(
+      ProblemWriter problems) {
+    return factory ->
+        factory.addServerCustomizers(
+            server -> {
+              for (Connector connector : server.getConnectors()) {
+                var http =
+                    connector
+                        .getConnectionFactory(HttpConnectionFactory.class)
+                        .getHttpConfiguration();
+                // A link may come with a bracket or a quote from the sentence around it.
+                http.setUriCompliance(
+                    UriCompliance.DEFAULT.with(
+                        "terse", UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS));
+                http.setRequestHeaderSize(MAX_REQUEST_HEADER_BYTES);
+                // Jetty starts with the small buffer and takes the large one only when it must.
+                http.setResponseHeaderSize(4 << 10);
+                // The longest destination, and a forwarded query with every byte escaped.
+                http.setMaxResponseHeaderSize(
+                    DestinationParser.MAX_BYTES + 4 * MAX_REQUEST_HEADER_BYTES);
+              }
+              Request.Handler errors =
+                  (request, response, done) -> {
+                    Problem problem =
+                        request.getAttribute(ErrorHandler.ERROR_EXCEPTION)
+                                instanceof Throwable failure
+                            ? Problem.from(failure)
+                            : Problem.ofStatus(response.getStatus(), null);
+                    problems.write(problem, request, response, done);
+                    return true;
+                  };
+              server.setErrorHandler(errors);
+              server.getDescendant(ServletContextHandler.class).setErrorHandler(errors);
+            });
+  }
+}
