@@ -1,0 +1,79 @@
+package dev.terse.access;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.terse.http.Problem;
+import dev.terse.http.ProblemType;
+import dev.terse.http.Proxies;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.web.server.context.WebServerInitializedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** Works out who is calling, from their key or from where they call. */
+@Component
+public final class Callers {
+  private final Keys keys;
+  private final LocalUse localUse;
+  private final RateLimits limits;
+  private final Proxies proxies;
+  private final @Nullable Boolean anonymous;
+  private volatile int managementPort = -1;
+
+  Callers(
+      Keys keys, LocalUse localUse, RateLimits limits, Proxies proxies, AccessSettings settings) {
+    this.keys = keys;
+    this.localUse = localUse;
+    this.limits = limits;
+    this.proxies = proxies;
+    this.anonymous = settings.anonymous();
+  }
+
+  @EventListener
+  void learnManagementPort(WebServerInitializedEvent started) {
+    if ("management".equals(started.getApplicationContext().getServerNamespace())) {
+      managementPort = started.getWebServer().getPort();
+    }
+  }
+
+  /** A wrong key is refused, and never treated as no key. */
+  Caller of(HttpServletRequest request) {
+    String authorization = request.getHeader("Authorization");
+    String secret =
+        authorization != null && authorization.regionMatches(true, 0, "Bearer", 0, 6)
+            ? authorization.substring(6)
+            : request.getHeader("X-Api-Key");
+    return secret == null ? keyless(request) : Caller.with(check(secret, request));
+  }
+
+  /** A right key passes even when its client is over the limit, so nobody can lock out an admin. */
+  Key check(String secret, HttpServletRequest request) {
+    Key key = keys.known(secret.strip());
+    if (key == null) {
+      limits.signIn(proxies.client(request));
+      key = keys.stored(secret.strip());
+    }
+    if (key == null) {
+      throw new Problem(ProblemType.KEY_REQUIRED, "The key is unknown, expired or revoked.");
+    }
+    return key;
+  }
+
+  private Caller keyless(HttpServletRequest request) {
+    Set<Permission> granted = EnumSet.noneOf(Permission.class);
+    boolean local = localUse.covers(request);
+    if (local || request.getLocalPort() == managementPort) {
+      granted.add(Permission.METRICS);
+    }
+    if (requireNonNullElse(anonymous, local)) {
+      granted.add(Permission.SHORTEN);
+      if (local) {
+        granted.add(Permission.CREATE);
+      }
+    }
+    return new Caller(null, granted);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.terse.access;
+
+import dev.terse.http.Body;
+import dev.terse.http.Items;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/keys")
+@Tag(name = "Keys")
+class KeyController {
+  private final Keys keys;
+
+  KeyController(Keys keys) {
+    this.keys = keys;
+  }
+
+  @GetMapping
+  @Operation(summary = "List the keys")
+  Items<Key> listKeys() {
+    return new Items<>(keys.all());
+  }
+
+  @PostMapping
+  @ResponseStatus(HttpStatus.CREATED)
+  @Operation(summary = "Make a key, which is shown only now")
+  Keys.IssuedKey createKey(Body<Keys.NewKey> body) {
+    return keys.issue(body.value());
+  }
+
+  @DeleteMapping("/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Revoke a key")
+  void revokeKey(@PathVariable UUID id) {
+    keys.revoke(id);
+  }
+}

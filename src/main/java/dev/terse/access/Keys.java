@@ -1,0 +1,173 @@
+package dev.terse.access;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.terse.code.Alphabet;
+import dev.terse.code.CodeGenerator;
+import dev.terse.http.Input;
+import dev.terse.http.Problem;
+import dev.terse.http.ProblemType;
+import dev.terse.store.Change;
+import dev.terse.store.ChangeLog;
+import dev.terse.store.Digest;
+import dev.terse.store.Times;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * The API keys. Only their SHA-256 is stored: a key is long, and is checked on every request. Each
+ * node holds them all, so that metrics can be read while PostgreSQL is away.
+ */
+@Component
+public final class Keys {
+  static final String RULE = "must have 16 to 256 ASCII characters, and no spaces";
+
+  private static final Pattern ACCEPTABLE = Pattern.compile("[!-~]{16,256}");
+  private static final int MAX_KEYS = 10_000;
+
+  private final JdbcTemplate sql;
+  private final TransactionTemplate transaction;
+  private final ChangeLog changes;
+  private final Clock clock;
+  private final CodeGenerator secrets = new CodeGenerator(Alphabet.BASE62);
+  private volatile Map<String, Key> byHash = Map.of();
+
+  /** A request for a key. */
+  public record NewKey(
+      @Schema(example = "newsletter", requiredMode = Schema.RequiredMode.REQUIRED)
+          @Nullable String name,
+      @Schema(
+              example = "editor",
+              requiredMode = Schema.RequiredMode.REQUIRED,
+              allowableValues = {"admin", "editor", "creator", "viewer"})
+          @Nullable String role,
+      @Schema(description = "Whose links the key makes and manages. Default: its name.")
+          @Nullable String owner,
+      @Schema(format = "date-time") @Nullable String expiresAt,
+      @Schema(description = "The secret to use, in place of a random one.") @Nullable String key) {}
+
+  /** A new key with its secret, which is never shown again. */
+  public record IssuedKey(
+      UUID id, String key, String name, String owner, Role role, @Nullable Instant expiresAt) {}
+
+  Keys(JdbcTemplate sql, TransactionTemplate transaction, ChangeLog changes, Clock clock) {
+    this.sql = sql;
+    this.transaction = transaction;
+    this.changes = changes;
+    this.clock = clock;
+    changes.mirror(Change.Topic.KEYS, () -> byHash = select(""));
+  }
+
+  static boolean isAcceptable(String secret) {
+    return ACCEPTABLE.matcher(secret).matches();
+  }
+
+  String newSecret() {
+    return "terse_" + secrets.draw(32);
+  }
+
+  /** The key with this secret, if this node knows it and it has not expired. */
+  @Nullable Key known(String secret) {
+    return unexpired(byHash.get(Digest.hex(secret)));
+  }
+
+  /** Asks the database, for a key that another node may have made a moment ago. */
+  @Nullable Key stored(String secret) {
+    String hash = Digest.hex(secret);
+    return changes.databaseIsAway() ? null : unexpired(select("where hash = ?", hash).get(hash));
+  }
+
+  public List<Key> all() {
+    return select("").values().stream().sorted(Comparator.comparing(Key::createdAt)).toList();
+  }
+
+  public IssuedKey issue(NewKey request) {
+    String name = Input.line("name", request.name(), 100);
+    String owner = Input.line("owner", requireNonNullElse(request.owner(), name), 100);
+    Role role = Input.choice("role", Input.required("role", request.role()), Role.class);
+    Instant expiresAt = Input.time("expiresAt", request.expiresAt());
+    if (expiresAt != null && !expiresAt.isAfter(clock.instant())) {
+      throw Problem.invalid("expiresAt", "is in the past");
+    }
+    String secret = requireNonNullElse(request.key(), newSecret());
+    if (!isAcceptable(secret)) {
+      throw Problem.invalid("key", RULE);
+    }
+    if (byHash.size() >= MAX_KEYS) {
+      throw new Problem(ProblemType.CONFLICT, "There are 10,000 keys already. Revoke some first.");
+    }
+    UUID id = UUID.randomUUID();
+    if (!write(
+        "insert into api_key (id, hash, name, owner, role, expires_at) values (?, ?, ?, ?, ?, ?) on"
+            + " conflict do nothing",
+        id,
+        Digest.hex(secret),
+        name,
+        owner,
+        role.name(),
+        Times.toSql(expiresAt))) {
+      throw new Problem(ProblemType.CONFLICT, "key", "is in use already");
+    }
+    return new IssuedKey(id, secret, name, owner, role, expiresAt);
+  }
+
+  public void revoke(UUID id) {
+    if (!select("where id = ? and source = 'setting'", id).isEmpty()) {
+      throw new Problem(
+          ProblemType.CONFLICT,
+          "This key comes from TERSE_ADMIN_KEY. Change that setting to revoke it.");
+    }
+    if (!write("delete from api_key where id = ?", id)) {
+      throw new Problem(ProblemType.NOT_FOUND, "There is no such key.");
+    }
+  }
+
+  /** Runs a statement, and tells every node if it changed a key. */
+  boolean write(String statement, @Nullable Object... arguments) {
+    return transaction.execute(
+        status -> {
+          boolean changed = sql.update(statement, arguments) > 0;
+          if (changed) {
+            changes.record(Change.Topic.KEYS, "");
+          }
+          return changed;
+        });
+  }
+
+  private @Nullable Key unexpired(@Nullable Key key) {
+    return key == null || (key.expiresAt() != null && !key.expiresAt().isAfter(clock.instant()))
+        ? null
+        : key;
+  }
+
+  private Map<String, Key> select(String condition, Object... arguments) {
+    Map<String, Key> keys = new HashMap<>();
+    sql.query(
+        "select * from api_key " + condition,
+        row -> {
+          keys.put(
+              row.getString("hash"),
+              new Key(
+                  row.getObject("id", UUID.class),
+                  row.getString("name"),
+                  row.getString("owner"),
+                  Role.valueOf(row.getString("role")),
+                  requireNonNull(Times.read(row, "created_at")),
+                  Times.read(row, "expires_at")));
+        },
+        arguments);
+    return keys;
+  }
+}
