@@ -1,0 +1,82 @@
+package dev.terse.domain;
+
+import dev.terse.http.Problem;
+import dev.terse.http.ProblemType;
+import dev.terse.store.Change;
+import dev.terse.store.ChangeLog;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Hosts that, with their subdomains, no link may lead to. */
+@Component
+public final class BlockedHosts {
+  private static final int MAX_HOSTS = 10_000;
+  private static final int MAX_HOST_LENGTH = 253;
+
+  private final JdbcTemplate sql;
+  private final TransactionTemplate transaction;
+  private final ChangeLog changes;
+  private volatile Set<String> hosts = Set.of();
+
+  /** One blocked host. */
+  public record BlockedHost(
+      @Schema(example = "phishing.example", requiredMode = Schema.RequiredMode.REQUIRED)
+          @Nullable String host) {}
+
+  BlockedHosts(JdbcTemplate sql, TransactionTemplate transaction, ChangeLog changes) {
+    this.sql = sql;
+    this.transaction = transaction;
+    this.changes = changes;
+    changes.mirror(
+        Change.Topic.BLOCKS,
+        () ->
+            hosts = new HashSet<>(sql.queryForList("select host from blocked_host", String.class)));
+  }
+
+  /** Takes a {@link Destination#hostName}. Answers from memory. */
+  public boolean blocks(String host) {
+    Set<String> blocked = hosts;
+    int dot = host.length();
+    while (!blocked.isEmpty() && dot > 0 && host.length() - dot <= MAX_HOST_LENGTH) {
+      dot = host.lastIndexOf('.', dot - 1);
+      if (blocked.contains(host.substring(dot + 1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public List<BlockedHost> all() {
+    return hosts.stream().sorted().map(BlockedHost::new).toList();
+  }
+
+  public BlockedHost block(@Nullable String name) {
+    String host = HostName.of("host", name);
+    if (hosts.size() >= MAX_HOSTS) {
+      throw new Problem(ProblemType.CONFLICT, "There are 10,000 blocked hosts already.");
+    }
+    write("insert into blocked_host (host) values (?) on conflict do nothing", host);
+    return new BlockedHost(host);
+  }
+
+  public void unblock(String name) {
+    if (write("delete from blocked_host where host = ?", HostName.of("host", name)) == 0) {
+      throw new Problem(ProblemType.NOT_FOUND, "That host is not blocked.");
+    }
+  }
+
+  private int write(String statement, String host) {
+    return transaction.execute(
+        status -> {
+          int rows = sql.update(statement, host);
+          changes.record(Change.Topic.BLOCKS, "");
+          return rows;
+        });
+  }
+}

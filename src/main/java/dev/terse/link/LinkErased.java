@@ -1,0 +1,4 @@
+package dev.terse.link;
+
+/** Published within the transaction that erases a link, so that others remove what they hold. */
+public record LinkErased(long linkId) {}

@@ -1,0 +1,181 @@
+package dev.terse.link;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.terse.access.Caller;
+import dev.terse.domain.Domains;
+import dev.terse.http.Input;
+import dev.terse.http.Problem;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Lists links a page at a time. A cursor is the last row's sort key, so no page costs more than the
+ * first.
+ */
+@Component
+public final class LinkFinder {
+  private static final int MAX_LIMIT = 1000;
+
+  /** With every destination at its longest, a full page would not fit in the heap. */
+  private static final int MAX_PAGE_BYTES = 2 << 20;
+
+  private static final String NEWEST =
+      """
+      select (extract(epoch from created_at) * 1000000)::bigint, id, octet_length(url) from link l
+      where %1$s and (created_at, id) < (:time, :id) order by created_at desc, id desc limit :limit
+      """;
+
+  /** Links that nobody has clicked have no total, and follow the others. */
+  private static final String CLICKED =
+      """
+      select t.clicks, id, octet_length(url) from link_total t join link l on id = link_id
+      where %1$s and t.clicks > 0 and (t.clicks, link_id) < (:value, :id) order by t.clicks desc, link_id desc limit :limit
+      """;
+
+  private static final String UNCLICKED =
+      """
+      select 0, id, octet_length(url) from link l
+      where %1$s and (:value > 0 or id < :id) and not exists (select from link_total where link_id = id and clicks > 0)
+      order by id desc limit :limit
+      """;
+
+  private final JdbcClient sql;
+  private final TransactionTemplate transaction;
+  private final Links links;
+  private final LinkViews views;
+  private final Domains domains;
+
+  /** The parameters of a request for a list. */
+  public record Query(
+      @Schema(
+              description =
+                  "Up to 10 words, each a part of the code, the title or the destination.")
+          @Nullable String q,
+      @Nullable String tag,
+      @Nullable String domain,
+      @Schema(description = "List the deleted links in place of the others.")
+          @Nullable Boolean deleted,
+      @Schema(
+              allowableValues = {"newest", "clicks"},
+              defaultValue = "newest")
+          @Nullable String sort,
+      @Schema(defaultValue = "50", maximum = "1000") @Nullable Integer limit,
+      @Schema(description = "The previous page's nextCursor.") @Nullable String cursor) {}
+
+  /** One page. */
+  @Schema(name = "LinkPage")
+  public record Page(
+      List<LinkView> items,
+      @JsonInclude(JsonInclude.Include.ALWAYS)
+          @Schema(
+              types = {"string", "null"},
+              description = "Null on the last page.")
+          @Nullable String nextCursor) {}
+
+  private enum Sort {
+    NEWEST,
+    CLICKS
+  }
+
+  private record Row(long value, long id, int bytes) {
+    /** Beyond every click count, and every time in microseconds up to the year 9999. */
+    static final Row START = new Row(300_000_000_000_000_000L, 0, 0);
+
+    static Row parse(String cursor, Sort sort) {
+      Matcher parts =
+          Pattern.compile(sort.name().charAt(0) + "(\\d{1,18})-(\\d{1,18})").matcher(cursor);
+      if (!parts.matches()) {
+        throw Problem.invalid("cursor", "is not a nextCursor from a list with this sort");
+      }
+      return new Row(Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)), 0);
+    }
+
+    String cursor(Sort sort) {
+      return sort.name().substring(0, 1) + value + "-" + id;
+    }
+  }
+
+  LinkFinder(
+      JdbcClient sql,
+      TransactionTemplate transaction,
+      Links links,
+      LinkViews views,
+      Domains domains) {
+    this.sql = sql;
+    this.transaction = transaction;
+    this.links = links;
+    this.views = views;
+    this.domains = domains;
+  }
+
+  public Page find(Caller caller, Query query) {
+    LinkFilter filter =
+        LinkFilter.reachableBy(caller)
+            .matching(query.q())
+            .tagged(query.tag())
+            .on(domains, query.domain())
+            .deleted(requireNonNullElse(query.deleted(), false));
+    Sort sort =
+        query.sort() == null || query.sort().isEmpty()
+            ? Sort.NEWEST
+            : Input.choice("sort", query.sort(), Sort.class);
+    int limit = Input.between("limit", requireNonNullElse(query.limit(), 50), 1, MAX_LIMIT);
+    Row after =
+        query.cursor() == null || query.cursor().isEmpty()
+            ? Row.START
+            : Row.parse(query.cursor(), sort);
+    return transaction.execute(
+        status -> {
+          sql.sql(LinkFilter.PLAN_FOR_THESE_VALUES).update();
+          List<Row> rows =
+              new ArrayList<>(
+                  rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, limit + 1));
+          if (sort == Sort.CLICKS && rows.size() <= limit) {
+            rows.addAll(rows(UNCLICKED, filter, after, limit + 1 - rows.size()));
+          }
+          int size = 0;
+          for (int bytes = 0;
+              size < Math.min(limit, rows.size()) && bytes < MAX_PAGE_BYTES;
+              size++) {
+            bytes += rows.get(size).bytes();
+          }
+          List<Long> ids = rows.stream().limit(size).map(Row::id).toList();
+          Map<Long, Link> found = links.byId(ids);
+          return new Page(
+              ids.stream().map(id -> views.of(requireNonNull(found.get(id)), caller)).toList(),
+              size < rows.size() ? rows.get(size - 1).cursor(sort) : null);
+        });
+  }
+
+  private List<Row> rows(String query, LinkFilter filter, Row after, int limit) {
+    Instant time =
+        Instant.ofEpochSecond(after.value() / 1_000_000, after.value() % 1_000_000 * 1000);
+    return sql.sql(query.formatted(filter.condition()))
+        .params(filter.parameters())
+        .params(
+            Map.of(
+                "time",
+                time.atOffset(ZoneOffset.UTC),
+                "value",
+                after.value(),
+                "id",
+                after.id(),
+                "limit",
+                limit))
+        .query((row, n) -> new Row(row.getLong(1), row.getLong(2), row.getInt(3)))
+        .list();
+  }
+}
