@@ -1,0 +1,121 @@
+package dev.terse.shorten;
+
+import dev.terse.code.Alphabet;
+import dev.terse.link.Link;
+import dev.terse.link.Spelling;
+import dev.terse.store.ChangeLog;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * How many codes of each length are taken, and so how long the next one is.
+ *
+ * <p>Every commit of new links appends its count to a tally, which all nodes sum once a second. In
+ * between, a node counts its own codes from the moment that they are drawn.
+ */
+@Component
+@DependsOnDatabaseInitialization
+public final class Fill {
+  private static final int ROWS_BEFORE_SUMMING = 100;
+
+  private final JdbcTemplate sql;
+  private final ChangeLog changes;
+  private final CodeSettings settings;
+  private final Alphabet alphabet;
+  private final long[] used = new long[Spelling.MAX_LENGTH + 1];
+  private final double[] issuable = new double[used.length];
+
+  /** The length now in use, and how many of its codes are taken. */
+  record Level(int length, long used, double fill) {}
+
+  private record Row(Alphabet alphabet, int length, long codes, int rows) {}
+
+  Fill(JdbcTemplate sql, ChangeLog changes, CodeSettings settings, MeterRegistry meters) {
+    this.sql = sql;
+    this.changes = changes;
+    this.settings = settings;
+    this.alphabet = Alphabet.of(settings.alphabet());
+    Arrays.setAll(issuable, length -> length == 0 ? 0 : alphabet.issuable(length).doubleValue());
+    read();
+    Gauge.builder("terse.code.fill.ratio", () -> level().fill()).register(meters);
+    Gauge.builder("terse.code.length", () -> level().length()).register(meters);
+  }
+
+  Alphabet alphabet() {
+    return alphabet;
+  }
+
+  synchronized Level level() {
+    int length = settings.length();
+    while (settings.grow()
+        && length < Spelling.MAX_LENGTH
+        && used[length] >= settings.maxFill() * issuable[length]) {
+      length++;
+    }
+    return new Level(length, used[length], Math.min(1, used[length] / issuable[length]));
+  }
+
+  /** Returns the length for a draw, and counts the draw as taken until it is released. */
+  synchronized int reserve() {
+    int length = level().length();
+    used[length]++;
+    return length;
+  }
+
+  synchronized void release(int length) {
+    used[length]--;
+  }
+
+  /**
+   * Adds new links to the tally, in their own transaction. An alias counts if a draw could hit it.
+   */
+  public void tally(Collection<Link> links) {
+    links.stream()
+        .map(Link::code)
+        .filter(alphabet::spells)
+        .collect(Collectors.groupingBy(String::length, Collectors.counting()))
+        .forEach(
+            (length, codes) ->
+                sql.update(
+                    "insert into code_tally values (?, ?, ?)", alphabet.symbols(), length, codes));
+  }
+
+  @Scheduled(fixedDelay = 1000)
+  void refresh() {
+    changes.whileDatabaseAnswers(this::read);
+  }
+
+  private void read() {
+    List<Row> tally =
+        sql.query(
+            "select alphabet, length, sum(codes), sum(1) from code_tally group by 1, 2",
+            (row, n) ->
+                new Row(
+                    new Alphabet(row.getString(1)), row.getInt(2), row.getLong(3), row.getInt(4)));
+    double[] sums = new double[used.length];
+    for (Row row : tally) {
+      // Of the codes from an earlier alphabet, count the share that this one can spell.
+      sums[row.length()] += row.codes() * Math.pow(row.alphabet().shareIn(alphabet), row.length());
+    }
+    synchronized (this) {
+      Arrays.setAll(used, length -> Math.max(used[length], Math.round(sums[length])));
+    }
+    if (tally.stream().anyMatch(row -> row.rows() > ROWS_BEFORE_SUMMING)) {
+      sql.update(
+          """
+          with summed as (
+            delete from code_tally
+            where (select pg_try_advisory_xact_lock('code_tally'::regclass::oid::bigint)) returning *)
+          insert into code_tally select alphabet, length, sum(codes) from summed group by 1, 2
+          """);
+    }
+  }
+}

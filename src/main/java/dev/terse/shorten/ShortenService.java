@@ -1,0 +1,153 @@
+package dev.terse.shorten;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.terse.code.Alphabet;
+import dev.terse.code.CodeGenerator;
+import dev.terse.http.Problem;
+import dev.terse.http.ProblemType;
+import dev.terse.link.Draft;
+import dev.terse.link.Link;
+import dev.terse.link.Links;
+import dev.terse.link.LinksCreated;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Draws a code for each draft, inserts the link unless the code is taken, and draws again. */
+@Service
+public final class ShortenService {
+  private static final int SECRET_LENGTH = 20;
+
+  private final Links links;
+  private final Fill fill;
+  private final ShortenMetrics metrics;
+  private final ApplicationEventPublisher events;
+  private final int maxAttempts;
+  private final CodeGenerator codes;
+  private final CodeGenerator secrets = new CodeGenerator(Alphabet.BASE62);
+
+  /** One draft on its way to an outcome. */
+  private static final class Job {
+    final Draft draft;
+    int collisions;
+    int reservedLength;
+    @Nullable Outcome outcome;
+
+    Job(Draft draft) {
+      this.draft = draft;
+    }
+  }
+
+  ShortenService(
+      Links links,
+      Fill fill,
+      CodeSettings settings,
+      ShortenMetrics metrics,
+      ApplicationEventPublisher events) {
+    this.links = links;
+    this.fill = fill;
+    this.metrics = metrics;
+    this.events = events;
+    this.maxAttempts = settings.maxAttempts();
+    this.codes = new CodeGenerator(fill.alphabet());
+  }
+
+  /** Stores drafts in the current transaction, and returns their outcomes in the same order. */
+  public List<Outcome> store(List<Draft> drafts) {
+    List<Job> jobs = drafts.stream().map(Job::new).toList();
+    List<Link> created = new ArrayList<>();
+    TransactionSynchronizationManager.registerSynchronization(
+        new TransactionSynchronization() {
+          @Override
+          public void afterCompletion(int status) {
+            // Also when the commit's fate is unknown: forgetting a miss is always safe.
+            events.publishEvent(new LinksCreated(created));
+            jobs.forEach(
+                status == STATUS_COMMITTED
+                    ? ShortenService.this::count
+                    : ShortenService.this::release);
+          }
+        });
+    List<Job> open = jobs;
+    while (!open.isEmpty()) {
+      created.addAll(attempt(open));
+      open = open.stream().filter(job -> job.outcome == null).toList();
+    }
+    fill.tally(created);
+    return jobs.stream().map(job -> requireNonNull(job.outcome)).toList();
+  }
+
+  private Set<Link> attempt(List<Job> jobs) {
+    List<Link> candidates = jobs.stream().map(this::candidate).toList();
+    Set<Link> inserted = links.insertUnlessTaken(candidates);
+    Map<UUID, Link> reusable =
+        links.byReuseKey(
+            candidates.stream()
+                .filter(link -> !inserted.contains(link))
+                .map(Link::reuseKey)
+                .filter(Objects::nonNull)
+                .toList());
+    for (int i = 0; i < jobs.size(); i++) {
+      Job job = jobs.get(i);
+      Link candidate = candidates.get(i);
+      if (inserted.contains(candidate)) {
+        job.outcome = new Outcome.Stored(candidate, true);
+        continue;
+      }
+      release(job);
+      Link existing = reusable.get(candidate.reuseKey());
+      if (existing != null) {
+        job.outcome = new Outcome.Stored(existing, false);
+      } else if (job.draft.code() != null) {
+        job.outcome =
+            new Outcome.Refused(
+                new Problem(
+                    ProblemType.ALIAS_TAKEN, "alias", "is taken, in this or another letter case"));
+      } else if (++job.collisions == maxAttempts) {
+        job.outcome =
+            new Outcome.Refused(
+                new Problem(
+                    ProblemType.CODES_EXHAUSTED,
+                    "No free code was found in "
+                        + maxAttempts
+                        + " attempts. The operator can raise TERSE_CODE_LENGTH or turn on"
+                        + " TERSE_CODE_GROW."));
+      }
+    }
+    return inserted;
+  }
+
+  private Link candidate(Job job) {
+    Draft draft = job.draft;
+    if (draft.code() != null) {
+      return new Link(draft, draft.code(), true);
+    }
+    if (draft.secret()) {
+      return new Link(draft, secrets.draw(SECRET_LENGTH), false);
+    }
+    job.reservedLength = fill.reserve();
+    return new Link(draft, codes.draw(job.reservedLength), fill.alphabet().equals(Alphabet.BASE36));
+  }
+
+  private void release(Job job) {
+    if (job.reservedLength > 0) {
+      fill.release(job.reservedLength);
+      job.reservedLength = 0;
+    }
+  }
+
+  private void count(Job job) {
+    if (job.draft.code() == null) {
+      metrics.drew(job.collisions, requireNonNull(job.outcome));
+    }
+  }
+}
