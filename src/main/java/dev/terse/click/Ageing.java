@@ -1,0 +1,113 @@
+package dev.terse.click;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.terse.store.ChangeLog;
+import dev.terse.store.Times;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Folds old quarters into one row for each link and UTC day. */
+@Component
+final class Ageing {
+  /** Enough that a view of the last week is exact in every time zone. */
+  private static final Duration KEPT_FINE = Duration.ofDays(8);
+
+  private static final int ROWS_AT_ONCE = 2000;
+  private static final int QUARTERS_A_DAY = 96;
+
+  private final JdbcTemplate sql;
+  private final TransactionTemplate transaction;
+  private final ChangeLog changes;
+  private final Clicks clicks;
+  private final Clock clock;
+
+  private record Quarter(Slot slot, long clicks, long bots, String details) {
+    Slot day() {
+      return new Slot(slot.linkId(), slot.quarter() - slot.quarter() % QUARTERS_A_DAY);
+    }
+  }
+
+  Ageing(
+      JdbcTemplate sql,
+      TransactionTemplate transaction,
+      ChangeLog changes,
+      Clicks clicks,
+      Clock clock) {
+    this.sql = sql;
+    this.transaction = transaction;
+    this.changes = changes;
+    this.clicks = clicks;
+    this.clock = clock;
+  }
+
+  /** Takes small steps, since new clicks are not folded while it holds the lock. */
+  @Scheduled(fixedDelay = 5000, initialDelay = 5000)
+  void step() {
+    changes.whileDatabaseAnswers(
+        () ->
+            transaction.executeWithoutResult(
+                status -> {
+                  if (RollUpLock.tryTake(sql)) {
+                    takeOldQuarters().stream()
+                        .collect(Collectors.groupingBy(Quarter::day))
+                        .forEach(this::addToDay);
+                  }
+                }));
+  }
+
+  @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.HOURS)
+  void forgetOldWriters() {
+    changes.whileDatabaseAnswers(
+        () -> sql.update("delete from click_writer where seen_at < now() - interval '1 year'"));
+  }
+
+  private List<Quarter> takeOldQuarters() {
+    return sql.query(
+        """
+        delete from click_quarter
+        where ctid = any (array(select ctid from click_quarter where start < ? order by start limit ?))
+        returning link_id, extract(epoch from start)::bigint * 1000, clicks, bots, details
+        """,
+        (row, n) ->
+            new Quarter(
+                new Slot(row.getLong(1), Slot.quarterOf(row.getLong(2))),
+                row.getLong(3),
+                row.getLong(4),
+                row.getString(5)),
+        Times.toSql(clock.instant().minus(KEPT_FINE).truncatedTo(ChronoUnit.DAYS)),
+        ROWS_AT_ONCE);
+  }
+
+  private void addToDay(Slot day, List<Quarter> quarters) {
+    Breakdown breakdown = new Breakdown();
+    sql.queryForList(
+            "select details from click_day where link_id = ? and start = to_timestamp(?)",
+            String.class,
+            day.linkId(),
+            day.startSecond())
+        .forEach(json -> breakdown.addJson(requireNonNull(json)));
+    quarters.forEach(quarter -> breakdown.addJson(quarter.details()));
+    clicks.detailDropped(breakdown.trim());
+    sql.update(
+        """
+        insert into click_day as old values (?, to_timestamp(?), ?, ?, ?, ?::json)
+        on conflict (link_id, start) do update set quarters = old.quarters || excluded.quarters,
+          clicks = old.clicks || excluded.clicks, bots = old.bots || excluded.bots, details = excluded.details
+        """,
+        day.linkId(),
+        day.startSecond(),
+        quarters.stream().mapToInt(quarter -> quarter.slot().quarter() - day.quarter()).toArray(),
+        quarters.stream().mapToLong(Quarter::clicks).toArray(),
+        quarters.stream().mapToLong(Quarter::bots).toArray(),
+        breakdown.toJson());
+  }
+}

@@ -1,0 +1,84 @@
+package dev.terse.click;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import ua_parser.Parser;
+
+/**
+ * Reads user agents. A new one costs hundreds of regular expressions, so results are cached and
+ * parsing gets a tenth of one core at most. For one thread at a time.
+ */
+final class Agents {
+  private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+  private static final Pattern SANE_NAME = Pattern.compile("[\\p{L}\\d][\\p{L}\\d .()!/+_-]{0,39}");
+
+  private final CompletableFuture<Parser> parser = CompletableFuture.supplyAsync(Parser::new);
+  private final Cache<String, Agent> known =
+      Caffeine.newBuilder().maximumSize(5000).executor(Runnable::run).build();
+  private long budget = BURST_NANOS;
+  private long refilledAt = System.nanoTime();
+
+  /** Returns null for a person's agent that there is no time to read. */
+  @Nullable Agent read(String userAgent) {
+    Agent agent = known.getIfPresent(userAgent);
+    if (agent == null) {
+      agent = Bots.include(userAgent) ? Agent.BOT : parseWithinBudget(userAgent);
+      if (agent != null) {
+        known.put(userAgent, agent);
+      }
+    }
+    return agent;
+  }
+
+  private @Nullable Agent parseWithinBudget(String userAgent) {
+    Parser ready = parser.join();
+    long now = System.nanoTime();
+    budget = Math.min(BURST_NANOS, budget + (now - refilledAt) / 10);
+    refilledAt = now;
+    if (budget <= 0) {
+      return null;
+    }
+    String system = name(ready.parseOS(userAgent).family);
+    Agent agent =
+        new Agent(
+            false,
+            browser(name(ready.parseUserAgent(userAgent).family)),
+            system.replace("Mac OS X", "macOS"),
+            device(userAgent, system));
+    budget -= System.nanoTime() - now;
+    return agent;
+  }
+
+  /** Some families are cut from the user agent itself, which anybody can write. */
+  private static String name(@Nullable String family) {
+    return family == null || family.equals("Other") || !SANE_NAME.matcher(family).matches()
+        ? Dimension.UNKNOWN
+        : family;
+  }
+
+  /** The device class already says "mobile". */
+  private static String browser(String family) {
+    return family
+        .replaceFirst("^Mobile (?=Safari)", "")
+        .replaceFirst("( Mobile)?( iOS| WebView| UI/WKWebView)?$", "");
+  }
+
+  private static String device(String userAgent, String system) {
+    if (Stream.of("SmartTV", "SMART-TV", " TV", "CrKey", "PlayStation", "Xbox", "Nintendo")
+        .anyMatch(userAgent::contains)) {
+      return "TV or console";
+    } else if (userAgent.contains("iPad") || userAgent.contains("Tablet;")) {
+      return "Tablet";
+    } else if (userAgent.contains("Mobi") || userAgent.contains("iPhone")) {
+      return "Mobile";
+    } else if (system.equals("Android")) {
+      return "Tablet";
+    }
+    return system.equals(Dimension.UNKNOWN) ? Dimension.UNKNOWN : "Desktop";
+  }
+}

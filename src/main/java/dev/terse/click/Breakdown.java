@@ -1,0 +1,67 @@
+package dev.terse.click;
+
+import java.io.StringWriter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * People's clicks by referrer, country, browser, system and device, as one roll-up row holds them.
+ */
+final class Breakdown {
+  private static final int MAX_NAMES = 50;
+
+  private final Map<String, long[]> counts = new HashMap<>();
+
+  void add(String key, long clicks) {
+    counts.computeIfAbsent(key, unused -> new long[1])[0] += clicks;
+  }
+
+  void addJson(String json) {
+    try (JsonParser in = JsonMapper.shared().createParser(json)) {
+      in.nextToken();
+      for (String key = in.nextName(); key != null; key = in.nextName()) {
+        add(key, in.nextLongValue(0));
+      }
+    }
+  }
+
+  /** Merges the rarest names of each dimension into "Other", and returns how many clicks moved. */
+  long trim() {
+    long moved = 0;
+    for (Dimension dimension : Dimension.values()) {
+      // Countries are few enough by nature.
+      if (counts.size() <= MAX_NAMES || dimension == Dimension.COUNTRY) {
+        continue;
+      }
+      String other = dimension.key("Other");
+      List<Map.Entry<String, long[]>> rarest =
+          counts.entrySet().stream()
+              .filter(entry -> dimension.owns(entry.getKey()) && !entry.getKey().equals(other))
+              .sorted(Comparator.comparingLong(entry -> -entry.getValue()[0]))
+              .skip(MAX_NAMES)
+              .map(entry -> Map.entry(entry.getKey(), entry.getValue()))
+              .toList();
+      for (Map.Entry<String, long[]> entry : rarest) {
+        counts.remove(entry.getKey());
+        add(other, entry.getValue()[0]);
+        moved += entry.getValue()[0];
+      }
+    }
+    return moved;
+  }
+
+  String toJson() {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JsonMapper.shared().createGenerator(text)) {
+      out.writeStartObject();
+      counts.forEach((key, count) -> out.writeNumberProperty(key, count[0]));
+      out.writeEndObject();
+    }
+    return text.toString();
+  }
+}

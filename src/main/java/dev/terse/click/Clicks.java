@@ -1,0 +1,175 @@
+package dev.terse.click;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * The clicks that this node has not yet handed to PostgreSQL.
+ *
+ * <p>A visit only notes its raw headers. A background thread reads those into a {@link Batch}. When
+ * either is full, a click is just counted, with no detail, and when those counts are full too it is
+ * dropped. Each step has a fixed size, and a metric shows what it gave up.
+ */
+@Component
+public final class Clicks {
+  private static final int MAX_UNREAD = 20_000;
+  private static final int MAX_BARE = 100_000;
+  private static final int MAX_HEADER = 400;
+
+  /** A visit as it came, with its headers unread. */
+  record Raw(
+      Slot slot,
+      String userAgent,
+      @Nullable String referer,
+      @Nullable String country,
+      @Nullable InetAddress address) {}
+
+  private record Bare(Slot slot, boolean bot) {}
+
+  private final Countries countries;
+  private final Agents agents = new Agents();
+  private final LongAdder pending = new LongAdder();
+  private final Counter dropped;
+  private final Counter detailDropped;
+
+  /** Guards what visits touch, and is never held for long. */
+  private final Object intake = new Object();
+
+  private List<Raw> unread = new ArrayList<>();
+  private Map<Bare, Long> bare = new HashMap<>();
+  private Batch batch = new Batch();
+
+  Clicks(Countries countries, MeterRegistry meters) {
+    this.countries = countries;
+    Gauge.builder("terse.clicks.pending", pending::sum)
+        .description("Clicks not yet stored")
+        .register(meters);
+    dropped =
+        Counter.builder("terse.clicks.dropped").description("Clicks given up").register(meters);
+    detailDropped =
+        Counter.builder("terse.click.details.dropped")
+            .description("Clicks counted with part of their detail given up")
+            .register(meters);
+  }
+
+  public boolean isBot(@Nullable String userAgent) {
+    return Bots.include(clip(userAgent));
+  }
+
+  /** Never waits for I/O. */
+  public void record(long linkId, long epochMillis, Request request) {
+    HttpFields headers = request.getHeaders();
+    String country = countries.stated(request);
+    note(
+        new Raw(
+            new Slot(linkId, Slot.quarterOf(epochMillis)),
+            requireNonNullElse(clip(headers.get(HttpHeader.USER_AGENT)), ""),
+            clip(headers.get(HttpHeader.REFERER)),
+            country,
+            country == null ? countries.addressToLookUp(request) : null));
+  }
+
+  void note(Raw raw) {
+    pending.increment();
+    synchronized (intake) {
+      if (unread.size() < MAX_UNREAD) {
+        unread.add(raw);
+        return;
+      }
+    }
+    countBare(raw.slot(), Bots.include(raw.userAgent()));
+  }
+
+  /** Runs often, so that raw headers die young and cost the collector nothing. */
+  @Scheduled(fixedDelay = 20)
+  synchronized void read() {
+    List<Raw> raws;
+    synchronized (intake) {
+      raws = unread;
+      unread = new ArrayList<>(raws.size());
+    }
+    for (Raw raw : raws) {
+      Agent agent = agents.read(raw.userAgent());
+      Profile profile =
+          agent != null && agent.bot()
+              ? Profile.BOT
+              : new Profile(
+                  requireNonNullElse(agent, Agent.SOMEBODY),
+                  Profile.referrerHost(raw.referer()),
+                  raw.country() == null ? countries.lookUp(raw.address()) : raw.country());
+      if (!batch.hasRoomFor(profile)) {
+        countBare(raw.slot(), profile.agent().bot());
+        continue;
+      }
+      batch.add(raw.slot(), profile, 1);
+      if (agent == null) {
+        detailDropped(1);
+      }
+    }
+  }
+
+  /** Hands over every click so far. They stay pending until {@link #stored} or {@link #lost}. */
+  synchronized Batch take() {
+    read();
+    Map<Bare, Long> counts;
+    synchronized (intake) {
+      counts = bare;
+      bare = new HashMap<>();
+    }
+    Batch taken = batch;
+    batch = new Batch();
+    counts.forEach(
+        (key, count) -> taken.add(key.slot(), key.bot() ? Profile.BOT : Profile.SOMEBODY, count));
+    return taken;
+  }
+
+  void stored(long count) {
+    pending.add(-count);
+  }
+
+  void lost(long count) {
+    pending.add(-count);
+    dropped.increment((double) count);
+  }
+
+  long lostSoFar() {
+    return (long) dropped.count();
+  }
+
+  void detailDropped(long count) {
+    detailDropped.increment((double) count);
+  }
+
+  private void countBare(Slot slot, boolean bot) {
+    Bare key = new Bare(slot, bot);
+    synchronized (intake) {
+      if (bare.size() >= MAX_BARE && !bare.containsKey(key)) {
+        lost(1);
+        return;
+      }
+      bare.merge(key, 1L, Long::sum);
+    }
+    detailDropped(bot ? 0 : 1);
+  }
+
+  private static @Nullable String clip(@Nullable String header) {
+    return header == null || header.length() <= MAX_HEADER
+        ? header
+        : header.substring(0, MAX_HEADER);
+  }
+}

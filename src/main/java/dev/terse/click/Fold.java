@@ -1,0 +1,71 @@
+package dev.terse.click;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Batches sorted by slot, packed so that a fold of a million clicks stays small. */
+final class Fold implements Batch.Reader {
+  private final Map<Profile, Integer> numbers = new HashMap<>();
+  private final List<List<String>> keys = new ArrayList<>();
+  private final Map<Slot, Tally> tallies = new HashMap<>();
+
+  /** One slot's clicks. Each of {@code entries} is a count above a profile's number. */
+  final class Tally {
+    private static final int PROFILE_BITS = 24;
+
+    final Slot slot;
+    long people;
+    long bots;
+    private long[] entries = new long[4];
+    private int size;
+
+    private Tally(Slot slot) {
+      this.slot = slot;
+    }
+
+    private void add(int profile, long count) {
+      if (size == entries.length) {
+        entries = Arrays.copyOf(entries, 2 * size);
+      }
+      entries[size++] = count << PROFILE_BITS | profile;
+      people += count;
+    }
+
+    Breakdown breakdown() {
+      Breakdown breakdown = new Breakdown();
+      for (int i = 0; i < size; i++) {
+        for (String key : keys.get((int) (entries[i] & ((1 << PROFILE_BITS) - 1)))) {
+          breakdown.add(key, entries[i] >>> PROFILE_BITS);
+        }
+      }
+      return breakdown;
+    }
+  }
+
+  @Override
+  public void entry(Slot slot, Profile profile, long count) {
+    Tally tally = tallies.computeIfAbsent(slot, Tally::new);
+    if (profile.agent().bot()) {
+      tally.bots += count;
+    } else {
+      tally.add(numbers.computeIfAbsent(profile, this::number), count);
+    }
+  }
+
+  private int number(Profile profile) {
+    keys.add(profile.keys());
+    return keys.size() - 1;
+  }
+
+  List<Tally> inIndexOrder() {
+    return tallies.values().stream()
+        .sorted(
+            Comparator.<Tally>comparingLong(tally -> tally.slot.linkId())
+                .thenComparingInt(tally -> tally.slot.quarter()))
+        .toList();
+  }
+}

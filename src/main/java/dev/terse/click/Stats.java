@@ -1,0 +1,41 @@
+package dev.terse.click;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.OffsetDateTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Clicks over a stretch of time. Everything but {@code botClicks} counts people only. */
+@Schema(
+    requiredProperties = {
+      "clicks",
+      "botClicks",
+      "series",
+      "referrers",
+      "countries",
+      "browsers",
+      "systems",
+      "devices"
+    })
+public record Stats(
+    long clicks,
+    long botClicks,
+    List<Point> series,
+    List<Share> referrers,
+    List<Share> countries,
+    List<Share> browsers,
+    List<Share> systems,
+    List<Share> devices,
+    @Schema(description = "Over many links only: the ten most clicked in the range.")
+        @Nullable List<TopLink> topLinks) {
+
+  /** One piece of the timeline. */
+  public record Point(OffsetDateTime start, long clicks, long botClicks) {}
+
+  /** One line of a ranking. */
+  public record Share(@Schema(example = "Firefox") String name, long clicks) {}
+
+  /** A link, with its clicks in the range. */
+  public record TopLink(
+      String code, String domain, String shortUrl, @Nullable String title, long clicks) {}
+}
