@@ -1,0 +1,67 @@
+package dev.terse.redirect;
+
+import dev.terse.http.Pages;
+import dev.terse.http.Problem;
+import dev.terse.http.ProblemWriter;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.springframework.stereotype.Component;
+
+/** Sends a visit's answer, and counts it by result. */
+@Component
+final class AnswerWriter {
+  private final Pages pages;
+  private final ProblemWriter problems;
+  private final Counter redirected;
+  private final Counter shown;
+  private final Counter rejected;
+  private final Map<Integer, Counter> refusals = new HashMap<>();
+
+  AnswerWriter(Pages pages, ProblemWriter problems, MeterRegistry meters) {
+    this.pages = pages;
+    this.problems = problems;
+    Function<String, Counter> counter =
+        result -> meters.counter("terse.redirects", "result", result);
+    redirected = counter.apply("redirected");
+    shown = counter.apply("page");
+    rejected = counter.apply("rejected");
+    Map.of(404, "not_found", 410, "gone", 500, "failed", 503, "unavailable")
+        .forEach((status, result) -> refusals.put(status, counter.apply(result)));
+  }
+
+  void write(Answer answer, Response response, Callback done) {
+    if (answer instanceof Answer.Redirect redirect) {
+      redirected.increment();
+      response.setStatus(redirect.status());
+      // As text: java.net.URI refuses destinations that browsers accept.
+      response
+          .getHeaders()
+          .add(HttpHeader.LOCATION, redirect.location())
+          .add(HttpHeader.CACHE_CONTROL, redirect.cacheControl());
+      done.succeeded();
+    } else if (answer instanceof Answer.Page page) {
+      shown.increment();
+      response.setStatus(page.status());
+      response.write(
+          true,
+          ByteBuffer.wrap(pages.render(page.template(), page.model(), response.getHeaders()::put)),
+          done);
+    }
+  }
+
+  void write(Problem problem, Request request, Response response, Callback done) {
+    refusals.getOrDefault(problem.status(), rejected).increment();
+    if (problem.status() == 405) {
+      response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD, POST");
+    }
+    problems.write(problem, request, response, done);
+  }
+}

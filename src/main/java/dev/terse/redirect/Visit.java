@@ -1,0 +1,47 @@
+package dev.terse.redirect;
+
+import dev.terse.destination.Percent;
+import dev.terse.domain.Domain;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a short link.
+ *
+ * @param preview whether the code was followed by a plus sign
+ */
+record Visit(Request request, Domain domain, Address address, boolean preview) {
+  static Visit of(Request request, Domain domain, String path) {
+    String spelling = Percent.decode(path.substring(1));
+    boolean preview = spelling.endsWith("+");
+    return new Visit(
+        request,
+        domain,
+        new Address(domain.id(), preview ? spelling.substring(0, spelling.length() - 1) : spelling),
+        preview);
+  }
+
+  boolean is(String method) {
+    return request.getMethod().equals(method);
+  }
+
+  boolean reads() {
+    return is("GET") || is("HEAD");
+  }
+
+  @Nullable String query() {
+    return request.getHttpURI().getQuery();
+  }
+
+  @Nullable String header(HttpHeader name) {
+    return request.getHeaders().get(name);
+  }
+
+  /** Whether the browser is only guessing that its user will want this page. */
+  boolean isPrefetch() {
+    return request.getHeaders().contains("Sec-Purpose")
+        || request.getHeaders().contains("Purpose")
+        || request.getHeaders().contains("X-Moz");
+  }
+}
