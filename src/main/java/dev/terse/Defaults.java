@@ -1,0 +1,41 @@
+package dev.terse;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.boot.EnvironmentPostProcessor;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Applies the defaults that depend on other settings. */
+final class Defaults implements EnvironmentPostProcessor {
+  @Override
+  public void postProcessEnvironment(
+      ConfigurableEnvironment settings, SpringApplication application) {
+    dropEmptyVariables(settings);
+
+    Map<String, Object> defaults = new HashMap<>();
+    if (!settings.containsProperty("terse.base-url")) {
+      defaults.put("server.address", "127.0.0.1");
+    }
+    settings.getPropertySources().addLast(new MapPropertySource("terse", defaults));
+    String address = settings.getProperty("server.address");
+    // Spring would open a separate management port on every address.
+    if (address != null && ManagementPortType.get(settings) == ManagementPortType.DIFFERENT) {
+      defaults.put("management.server.address", address);
+    }
+  }
+
+  /** Compose files and .env files write "unset" as an empty value. */
+  private static void dropEmptyVariables(ConfigurableEnvironment settings) {
+    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    Map<String, Object> variables = new HashMap<>(settings.getSystemEnvironment());
+    variables.values().removeIf(""::equals);
+    settings
+        .getPropertySources()
+        .replace(name, new SystemEnvironmentPropertySource(name, variables));
+  }
+}

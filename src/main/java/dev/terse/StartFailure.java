@@ -1,0 +1,61 @@
+package dev.terse;
+
+import dev.terse.setting.WrongSetting;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringBootExceptionReporter;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
+import org.springframework.boot.web.server.PortInUseException;
+import org.springframework.core.Ordered;
+
+/** Reports a failed start as one sentence that names the setting, in place of a stack trace. */
+final class StartFailure implements SpringBootExceptionReporter, Ordered {
+  @Override
+  public boolean reportException(Throwable failure) {
+    String sentence = sentence(failure);
+    if (sentence != null) {
+      System.err.println("Terse cannot start: " + sentence);
+    }
+    return sentence != null;
+  }
+
+  @Override
+  public int getOrder() {
+    return HIGHEST_PRECEDENCE;
+  }
+
+  private static @Nullable String sentence(Throwable failure) {
+    String sentence = null;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof WrongSetting) {
+        return cause.getMessage();
+      } else if (cause instanceof PortInUseException taken) {
+        return "port "
+            + taken.getPort()
+            + " is in use, so choose another with SERVER_PORT or MANAGEMENT_SERVER_PORT.";
+      } else if (cause instanceof java.net.BindException refused) {
+        return "SERVER_ADDRESS and SERVER_PORT cannot be listened on: "
+            + refused.getMessage()
+            + ".";
+      } else if (cause instanceof BindException wrong) {
+
+        Class<?> type = wrong.getTarget().getBoxedType().toClass();
+        sentence =
+            variable(wrong.getName().toString())
+                + " is not a valid "
+                + type.getSimpleName().toLowerCase(Locale.ROOT)
+                + ".";
+      } else if (cause instanceof InvalidConfigurationPropertyValueException wrong) {
+        sentence = variable(wrong.getName()) + " is not valid.";
+      } else if (cause.getClass().getSimpleName().endsWith("RedisUrlSyntaxException")) {
+        return "SPRING_DATA_REDIS_URL must look like redis://:password@host:6379.";
+      }
+    }
+    return sentence;
+  }
+
+  private static String variable(String property) {
+    return property.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+  }
+}

@@ -1,0 +1,78 @@
+spring:
+  application.name: terse
+  main.banner-mode: "off"
+  main.log-startup-info: false
+  autoconfigure.exclude:
+    - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+    - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+    - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+  aop.auto: false
+  data:
+    jpa.repositories.enabled: false
+    redis:
+      repositories.enabled: false
+      timeout: 1s
+      connect-timeout: 1s
+  datasource.hikari:
+    pool-name: terse
+    maximum-pool-size: 16
+    minimum-idle: 4
+    connection-timeout: 2000
+    validation-timeout: 500
+    data-source-properties:
+      socketTimeout: 30
+      connectTimeout: 2
+      reWriteBatchedInserts: true
+      # Otherwise a failed insert would put destinations and password hashes in the log.
+      logServerErrorDetail: false
+  jpa:
+    open-in-view: false
+    properties.hibernate.jdbc.batch_size: 1000
+    properties.jakarta.persistence.validation.mode: none
+  jackson.default-property-inclusion: non_null
+  lifecycle.timeout-per-shutdown-phase: 10s
+  mvc.formcontent.filter.enabled: false
+  mvc.publish-request-handled-events: false
+  mvc.servlet.load-on-startup: 1
+  servlet.multipart.enabled: false
+  task.scheduling.pool.size: 8
+  web.resources.add-mappings: false
+
+server:
+  # Terse reads forwarding headers itself, and only those of TERSE_TRUSTED_PROXIES.
+  forward-headers-strategy: none
+  jetty:
+    connection-idle-timeout: 30s
+    threads.min: 4
+    threads.max: 16
+
+management:
+  endpoints.web:
+    exposure.include: health,prometheus
+    discovery.enabled: false
+  endpoint.health:
+    probes.enabled: true
+    show-components: always
+  # Terse's own indicators report what background checks found, so they never wait.
+  health.defaults.enabled: false
+  observations.enable.all: false
+
+springdoc:
+  api-docs.path: /api/openapi.json
+  paths-to-match: /shorten/**,/api/v1/**
+  default-produces-media-type: application/json
+  override-with-generic-response: false
+
+logging.level:
+  root: warn
+  dev.terse: info
+  # An outage is logged once, by Terse, and not by each client at each attempt.
+  com.zaxxer.hikari: error
+  io.lettuce: error
+  org.hibernate.orm.jdbc.error: "off"
+  org.springframework.jdbc.support: error
+  org.springframework.transaction.support.TransactionTemplate: "off"
+  # These repeat a failure that is reported, or warn of a client's mistake.
+  org.springframework.boot.web.server.servlet.context: error
+  org.springframework.web.servlet: error
+  org.springdoc: error

@@ -1,0 +1,51 @@
+package dev.terse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.terse.testing.Database;
+import dev.terse.testing.Node;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.Locale;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+  private static final Database database = new Database();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "terse.code.alphabet=base64",
+        "terse.code.length=33",
+        "terse.code.length=seven",
+        "terse.code.max-fill=1",
+        "terse.anonymous=maybe",
+        "terse.admin-key=short",
+        "terse.base-url=s.example",
+        "terse.base-url=https://s.example/app",
+        "terse.trusted-proxies=proxy.example",
+        "terse.extra-schemes=javascript",
+        "terse.geoip-file=pom.xml",
+        "server.port=x",
+        "spring.datasource.url=postgres://db/terse",
+        "spring.data.redis.url=cache:6379"
+      })
+  void aWrongSettingStopsTheStartWithASentenceThatNamesIt(String setting) {
+    PrintStream original = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try {
+      assertThatThrownBy(() -> new Node(database, setting).close())
+          .isInstanceOf(RuntimeException.class);
+    } finally {
+      System.setErr(original);
+    }
+    String variable = setting.split("=", 2)[0].toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+    assertThat(printed.toString(UTF_8))
+        .hasLineCount(1)
+        .startsWith("Terse cannot start: " + variable + " ");
+  }
+}

@@ -1,0 +1,100 @@
+package dev.terse.access;
+
+import static dev.terse.testing.Cell.admin;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Database;
+import dev.terse.testing.Node;
+import dev.terse.testing.Parallel;
+import dev.terse.testing.Reply;
+import java.util.function.BiFunction;
+import org.junit.jupiter.api.Test;
+
+class KeysTest {
+  @Test
+  void aKeyIsStoredHashedWorksAtOnceAndEndsEverywhereWhenRevoked() {
+    Reply made = admin.post("/api/v1/keys", "{'name':'ci','role':'viewer'}").expect(201);
+    Client onTwo = Cell.two.keyless.withKey(made.text("key"));
+    onTwo.get("/api/v1/links").expect(200);
+    assertThat(Cell.database.dump() + admin.get("/api/v1/keys").body())
+        .contains(made.text("id"))
+        .doesNotContain(made.text("key"), Node.ADMIN_KEY);
+    await().until(() -> Cell.two.bean(Keys.class).known(made.text("key")) != null);
+    admin.delete("/api/v1/keys/" + made.text("id")).expect(204);
+    Cell.one.keyless.withKey(made.text("key")).get("/api/v1/links").expect(401);
+    Cell.withinTwoSeconds(() -> onTwo.get("/api/v1/links").expect(401));
+  }
+
+  @Test
+  void aKeyExpires() {
+    Client client =
+        Cell.one.keyless.withKey(
+            admin
+                .post(
+                    "/api/v1/keys", "{'name':'n','role':'viewer','expiresAt':'2090-01-01T00:00Z'}")
+                .text("key"));
+    client.get("/api/v1/links").expect(200);
+    Cell.one.setTime("2090-01-01T00:00Z");
+    try {
+      client.get("/api/v1/links").expect(401);
+    } finally {
+      Cell.one.setTime(null);
+    }
+  }
+
+  @Test
+  void aNewKeyForTheSameOwnerStrandsNothing() {
+    String owner = Cell.word();
+    String code = Cell.one.as("editor", owner).shorten("{'url':'a.example'}");
+    String request =
+        "{'name':'rotated','role':'editor','owner':'"
+            + owner
+            + "','key':'a-key-of-my-own-choosing'}";
+    admin.post("/api/v1/keys", request).expect(201);
+    admin.post("/api/v1/keys", request).expect(409);
+    assertThat(
+            Cell.one.keyless.withKey("a-key-of-my-own-choosing").get("/api/v1/links").each("code"))
+        .containsExactly(code);
+  }
+
+  @Test
+  void failedSignInsAreLimitedButLockNobodyOut() {
+    Client guesser = Cell.one.keyless.with("X-Forwarded-For", "192.0.2.77");
+    assertThat(
+            Parallel.statuses(
+                Parallel.run(30, n -> guesser.withKey("guess" + n).get("/api/v1/links"))))
+        .containsOnlyKeys(401, 429);
+    guesser.withKey(Node.ADMIN_KEY).get("/api/v1/links").expect(200);
+  }
+
+  @Test
+  void changingTheAdminKeyRevokesTheOldOne() {
+    Database database = new Database();
+    try (Node before = new Node(database);
+        Node after = new Node(database, "terse.admin-key=another-admin-key")) {
+      after.admin.get("/api/v1/keys").expect(401);
+      Cell.withinTwoSeconds(() -> before.admin.get("/api/v1/keys").expect(401));
+      after.keyless.withKey("another-admin-key").get("/api/v1/keys").expect(200);
+    }
+  }
+
+  @Test
+  void corsIsOffUnlessOriginsAreConfigured() {
+    BiFunction<Node, String, String> preflight =
+        (node, origin) ->
+            node.keyless
+                .with("Origin", origin)
+                .with("Access-Control-Request-Method", "POST")
+                .with("Access-Control-Request-Headers", "authorization")
+                .send("OPTIONS", "/shorten", null)
+                .header("Access-Control-Allow-Origin");
+    assertThat(preflight.apply(Cell.one, "https://tool.example")).isNull();
+    try (Node node = new Node(new Database(), "terse.cors-origins=https://tool.example")) {
+      assertThat(preflight.apply(node, "https://tool.example")).isEqualTo("https://tool.example");
+      assertThat(preflight.apply(node, "https://other.example")).isNull();
+    }
+  }
+}

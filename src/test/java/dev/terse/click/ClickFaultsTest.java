@@ -1,0 +1,86 @@
+package dev.terse.click;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Database;
+import dev.terse.testing.Node;
+import dev.terse.testing.Relay;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ClickFaultsTest {
+  private final Database database = new Database();
+
+  private long stored() {
+    return database.number("select coalesce(sum(clicks), 0) from link_total");
+  }
+
+  @Test
+  void aBatchWhoseCommitWasNotAcknowledgedCountsOnce() throws IOException {
+    try (Relay relay = new Relay(database.address);
+        Node folder = new Node(database);
+        Node node = new Node(database.settings(relay))) {
+      String code = folder.admin.shorten("{'url':'a.example'}");
+      Relay.Trap lost = relay.holdAnswerTo("insert into click_batch");
+      node.browser.get("/" + code).expect(302);
+      lost.awaitAnswer();
+      await().until(() -> stored() == 1);
+      relay.cut();
+      lost.release();
+      node.awaitHealth("db", "DOWN");
+      IntStream.range(0, 10).forEach(n -> node.browser.get("/" + code).expect(302));
+      assertThat(node.admin.metric("terse_clicks_pending")).isEqualTo(11);
+      relay.mend();
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .until(
+              () ->
+                  node.admin.metric("terse_clicks_pending") == 0
+                      && database.number("select count(*) from click_batch") == 0);
+      assertThat(stored()).isEqualTo(11);
+      assertThat(node.admin.metric("terse_clicks_dropped_total")).isZero();
+    }
+  }
+
+  @Test
+  void aCleanStopLosesNoClick() {
+    try (Node folder = new Node(database)) {
+      String code = folder.admin.shorten("{'url':'a.example'}");
+      try (Node node = new Node(database)) {
+        IntStream.range(0, 50).forEach(n -> node.browser.get("/" + code).expect(302));
+      }
+      await().until(() -> stored() == 50);
+    }
+  }
+
+  @Test
+  void aLongOutageCostsFirstDetailAndThenCounts() {
+    SimpleMeterRegistry meters = new SimpleMeterRegistry();
+    Clicks clicks = new Clicks(Cell.one.bean(Countries.class), meters);
+    for (int n = 0; n < 150_000; n++) {
+      clicks.note(
+          new Clicks.Raw(
+              new Slot(n, 1), Client.FIREFOX, "https://r" + n + ".example/", "NP", null));
+      if (n % 1000 == 0) {
+        clicks.read();
+      }
+    }
+    Batch batch = clicks.take();
+    assertThat(batch.toBytes().length).isLessThan(4 << 20);
+    Map<String, Long> byCountry = new HashMap<>();
+    Batch.read(
+        batch.toBytes(),
+        (slot, profile, count) -> byCountry.merge(profile.country(), count, Long::sum));
+    assertThat(byCountry).isEqualTo(Map.of("NP", 10_000L, "Unknown", 100_000L));
+    assertThat(meters.counter("terse.click.details.dropped").count()).isEqualTo(100_000);
+    assertThat(meters.counter("terse.clicks.dropped").count()).isEqualTo(40_000);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.terse.testing;
+
+import dev.terse.embedded.EmbeddedPostgres;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.util.FileSystemUtils;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.postgresql.PostgreSQLContainer;
+import redis.embedded.RedisServer;
+
+/** One real PostgreSQL and one real Redis for the whole run, from Docker where it runs. */
+public final class Servers {
+  static final JdbcConnectionDetails POSTGRES;
+  public static final InetSocketAddress REDIS;
+
+  private static final Deque<AutoCloseable> running = new ArrayDeque<>();
+
+  static {
+    // Spring runs these handlers once every node has closed.
+    SpringApplication.getShutdownHandlers().add(Servers::stop);
+    try {
+      boolean docker = DockerClientFactory.instance().isDockerAvailable();
+      POSTGRES = docker ? containedPostgres() : embeddedPostgres();
+      REDIS = docker ? containedRedis() : localRedis();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Servers() {}
+
+  public static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  public static Optional<Path> onPath(String program) {
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+        .map(folder -> Path.of(folder, program))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  private static JdbcConnectionDetails containedPostgres() {
+    var container =
+        new PostgreSQLContainer("postgres:18").withCommand("postgres", "-c", "fsync=on");
+    container.start();
+    return new JdbcConnectionDetails() {
+      @Override
+      public String getUsername() {
+        return container.getUsername();
+      }
+
+      @Override
+      public String getPassword() {
+        return container.getPassword();
+      }
+
+      @Override
+      public String getJdbcUrl() {
+        return container.getJdbcUrl();
+      }
+    };
+  }
+
+  private static JdbcConnectionDetails embeddedPostgres() throws IOException {
+    Path folder = Files.createTempDirectory("terse-test");
+    running.push(() -> FileSystemUtils.deleteRecursively(folder));
+    var postgres = new EmbeddedPostgres(folder);
+    running.push(postgres);
+    return postgres;
+  }
+
+  private static InetSocketAddress containedRedis() {
+    var container = new GenericContainer<>("redis:8").withExposedPorts(6379);
+    container.start();
+    return new InetSocketAddress(container.getHost(), container.getFirstMappedPort());
+  }
+
+  private static InetSocketAddress localRedis() throws IOException {
+    int port = freePort();
+    var builder =
+        RedisServer.newRedisServer()
+            .port(port)
+            .bind("127.0.0.1")
+            .setting("save \"\"")
+            .onShutdownForceStop(false);
+    onPath("redis-server").ifPresent(program -> builder.executableProvider(program::toFile));
+    RedisServer server = builder.build();
+    server.start();
+    running.push(server::stop);
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+  }
+
+  private static void stop() {
+    for (AutoCloseable server : running) {
+      try {
+        server.close();
+      } catch (Exception e) {
+        System.err.println("Could not stop a test server: " + e);
+      }
+    }
+  }
+}
