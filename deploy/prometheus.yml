@@ -1,0 +1,6 @@
+scrape_configs:
+  - job_name: terse
+    scrape_interval: 15s
+    metrics_path: /actuator/prometheus
+    static_configs:
+      - targets: ["terse:8081"]
