@@ -6,6 +6,8 @@ spring:
     - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
     - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+    # Tracing each filter costs more than shortening a link, and nothing reads the traces.
+    - org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration
   aop.auto: false
   data:
     jpa.repositories.enabled: false
@@ -55,7 +57,6 @@ management:
     show-components: always
   # Terse's own indicators report what background checks found, so they never wait.
   health.defaults.enabled: false
-  observations.enable.all: false
 
 springdoc:
   api-docs.path: /api/openapi.json

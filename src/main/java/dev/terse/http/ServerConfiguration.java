@@ -59,6 +59,9 @@ class ServerConfiguration implements WebMvcConfigurer {
                 http.setUriCompliance(
                     UriCompliance.DEFAULT.with(
                         "terse", UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS));
+                // Behind a proxy one connection carries many visitors, whose headers only churn
+                // this cache.
+                http.setHeaderCacheSize(0);
                 http.setRequestHeaderSize(MAX_REQUEST_HEADER_BYTES);
                 // Jetty starts with the small buffer and takes the large one only when it must.
                 http.setResponseHeaderSize(4 << 10);

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.springframework.stereotype.Component;
 
@@ -46,7 +47,8 @@ final class AnswerWriter {
           .getHeaders()
           .add(HttpHeader.LOCATION, redirect.location())
           .add(HttpHeader.CACHE_CONTROL, redirect.cacheControl());
-      done.succeeded();
+      // Completing the callback with nothing written races inside Jetty when a worker does it.
+      response.write(true, BufferUtil.EMPTY_BUFFER, done);
     } else if (answer instanceof Answer.Page page) {
       shown.increment();
       response.setStatus(page.status());
