@@ -79,7 +79,7 @@ class Servers(contextlib.ExitStack):
     def start_nginx(self, links):
         port = free_port()
         entries = "\n".join(f'/{code} "{url}";' for code, url in links.items())
-        paths = "".join(f"{kind}_temp_path .;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
+        paths = "".join(f"{kind}_temp_path nginx-temp;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
         (self.folder / "nginx.conf").write_text(f"""
             daemon off; pid nginx.pid; worker_processes auto;
             events {{}}

@@ -6,6 +6,7 @@ spring:
     - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
     - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+    - org.springframework.boot.validation.autoconfigure.ValidationAutoConfiguration
     # Tracing each filter costs more than shortening a link, and nothing reads the traces.
     - org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration
   aop.auto: false
@@ -39,12 +40,14 @@ spring:
   servlet.multipart.enabled: false
   task.scheduling.pool.size: 8
   web.resources.add-mappings: false
+  web.resources.chain.enabled: false
 
 server:
   # Terse reads forwarding headers itself, and only those of TERSE_TRUSTED_PROXIES.
   forward-headers-strategy: none
   jetty:
     connection-idle-timeout: 30s
+    max-http-form-post-size: 512KB
     threads.min: 4
     threads.max: 16
 

@@ -37,15 +37,15 @@ class StartMessage {
 
             %s
 
-          Send it as "Authorization: Bearer <key>".
+          Sign in with it at %s/app/sign-in, or send it as "Authorization: Bearer <key>".
 
           """
-              .formatted(key));
+              .formatted(key, site.url()));
     }
     boolean keyless = requireNonNullElse(access.anonymous(), localUse.isPossible());
     text.append(
         """
-        Terse is running at %1$s. Try:
+        Terse is running at %1$s. Open it in a browser, or try:
 
           curl %1$s/shorten%2$s -d url=https://example.com/
         """

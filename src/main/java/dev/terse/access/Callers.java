@@ -62,7 +62,7 @@ public final class Callers {
     return key;
   }
 
-  private Caller keyless(HttpServletRequest request) {
+  Caller keyless(HttpServletRequest request) {
     Set<Permission> granted = EnumSet.noneOf(Permission.class);
     boolean local = localUse.covers(request);
     if (local || request.getLocalPort() == managementPort) {

@@ -85,8 +85,12 @@ public final class Keys {
 
   /** Asks the database, for a key that another node may have made a moment ago. */
   @Nullable Key stored(String secret) {
-    String hash = Digest.hex(secret);
-    return changes.databaseIsAway() ? null : unexpired(select("where hash = ?", hash).get(hash));
+    return changes.databaseIsAway() ? null : storedWhere("hash = ?", Digest.hex(secret));
+  }
+
+  @Nullable Key storedWhere(String condition, @Nullable Object... arguments) {
+    return unexpired(
+        select("where " + condition, arguments).values().stream().findAny().orElse(null));
   }
 
   public List<Key> all() {
@@ -152,7 +156,7 @@ public final class Keys {
         : key;
   }
 
-  private Map<String, Key> select(String condition, Object... arguments) {
+  private Map<String, Key> select(String condition, @Nullable Object... arguments) {
     Map<String, Key> keys = new HashMap<>();
     sql.query(
         "select * from api_key " + condition,

@@ -15,7 +15,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 final class RollUps {
   private static final int MAX_BYTES = 4 << 20;
   private static final int SLOTS_AT_ONCE = 500;
-  private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(6);
 
   private final JdbcTemplate sql;
   private final TransactionTemplate transaction;

@@ -1,8 +1,6 @@
 package dev.terse.destination;
 
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * A parsed URL.
@@ -12,8 +10,6 @@ import java.util.regex.Pattern;
  * @param port -1 if it is absent or the scheme's default
  */
 public record Destination(String href, String scheme, String host, int port, String path) {
-  private static final Pattern AUTHORITY =
-      Pattern.compile("[^:]++://(?:[^/?#@]*+@)?(\\[[^]]*+]|[^/?#:]*+)");
 
   public boolean isWeb() {
     return scheme.equals("https") || scheme.equals("http");
@@ -26,8 +22,18 @@ public record Destination(String href, String scheme, String host, int port, Str
 
   /** The {@link #hostName} of a stored {@code href}, which needs no parsing again. */
   public static String hostNameOf(String href) {
-    Matcher authority = AUTHORITY.matcher(href);
-    return authority.lookingAt() ? normalised(authority.group(1)) : "";
+    int start = href.indexOf(':') + "://".length();
+    if (!href.startsWith("://", start - "://".length())) {
+      return "";
+    }
+    int end = start;
+    while (end < href.length() && "/?#".indexOf(href.charAt(end)) < 0) {
+      end++;
+    }
+    start = Math.max(start, href.lastIndexOf('@', end - 1) + 1);
+    int colon = href.lastIndexOf(':', end - 1);
+    return normalised(
+        href.substring(start, colon >= start && href.charAt(end - 1) != ']' ? colon : end));
   }
 
   private static String normalised(String host) {

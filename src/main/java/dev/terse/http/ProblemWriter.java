@@ -32,22 +32,32 @@ public final class ProblemWriter {
     response.setStatus(problem.status());
     response
         .getOutputStream()
-        .write(render(problem, request.getHeader("Accept"), response::setHeader));
+        .write(
+            render(
+                problem,
+                request.getHeader("Accept"),
+                request.getRequestURI().startsWith("/app/"),
+                response::setHeader));
   }
 
   /** Answers a request that is not. */
   public void write(Problem problem, Request request, Response response, Callback done) {
     response.setStatus(problem.status());
     byte[] body =
-        render(problem, request.getHeaders().get(HttpHeader.ACCEPT), response.getHeaders()::put);
+        render(
+            problem,
+            request.getHeaders().get(HttpHeader.ACCEPT),
+            false,
+            response.getHeaders()::put);
     response.write(true, ByteBuffer.wrap(body), done);
   }
 
   private byte[] render(
-      Problem problem, @Nullable String accept, BiConsumer<String, String> header) {
+      Problem problem, @Nullable String accept, boolean inApp, BiConsumer<String, String> header) {
     problem.headers(header);
     if (accept != null && accept.startsWith(MediaType.TEXT_HTML_VALUE)) {
-      return pages.render("visit/problem", Map.of("problem", problem.document()), header);
+      return pages.render(
+          "visit/problem", Map.of("problem", problem.document(), "inApp", inApp), header);
     }
     header.accept("Content-Type", MediaType.APPLICATION_PROBLEM_JSON_VALUE);
     return Json.MAPPER.writeValueAsBytes(problem.document());

@@ -60,7 +60,7 @@ public record Options(
       throw Problem.invalid("expiresAt", "must be after startsAt");
     }
     return new Options(
-        title == null || title.isBlank() ? null : Input.line("title", title, MAX_TITLE),
+        title == null || title.isBlank() ? null : Input.line("title", title, MAX_TITLE).strip(),
         tags.stream().map(tag -> tag("tags", tag)).distinct().toList(),
         startsAt,
         expiresAt,

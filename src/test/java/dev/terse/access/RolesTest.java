@@ -32,6 +32,7 @@ class RolesTest {
       POST   /api/v1/links/{code}/erase     204 403 403 403 403 401 401
       GET    /api/v1/links/{code}/history   200 200 404 403 200 401 401
       GET    /api/v1/links/{code}/stats     200 200 404 403 200 401 401
+      GET    /api/v1/links/{code}/qr        200 200 404 403 200 401 401
       GET    /api/v1/stats                  200 200 200 403 200 401 401
       GET    /api/v1/tags                   200 200 200 403 200 401 401
       PATCH  /api/v1/tags?tag=NAME          200 200 404 403 403 401 401 {'name':'renamed'}
@@ -107,7 +108,11 @@ class RolesTest {
   @Test
   void noRouteIsMissingFromTheTable() {
     List<String> listed =
-        routes().map(row -> row.split("[ ?]+", 3)).map(cells -> cells[0] + " " + cells[1]).toList();
+        (ROUTES + AppAccessTest.ROUTES)
+            .lines()
+            .map(row -> row.split("[ ?]+", 3))
+            .map(cells -> cells[0] + " " + cells[1])
+            .toList();
     var mapping =
         Cell.one
             .bean(ApplicationContext.class)

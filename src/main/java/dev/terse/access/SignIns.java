@@ -1,0 +1,88 @@
+package dev.terse.access;
+
+import dev.terse.http.Site;
+import dev.terse.store.Digest;
+import dev.terse.store.Times;
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Clock;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseCookie;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.WebUtils;
+
+/** Logins to the web app. They live in PostgreSQL, so they hold across nodes and restarts. */
+@Component
+public final class SignIns {
+  private static final String COOKIE = "terse_login";
+  private static final Duration LIFETIME = Duration.ofDays(30);
+
+  private final JdbcTemplate sql;
+  private final Keys keys;
+  private final Callers callers;
+  private final Site site;
+  private final Clock clock;
+
+  SignIns(JdbcTemplate sql, Keys keys, Callers callers, Site site, Clock clock) {
+    this.sql = sql;
+    this.keys = keys;
+    this.callers = callers;
+    this.site = site;
+    this.clock = clock;
+  }
+
+  /** The cookie holds a token of its own, never the key. */
+  public void begin(String secret, HttpServletRequest request, HttpServletResponse response) {
+    Key key = callers.check(secret, request);
+    String token = keys.newSecret();
+    sql.update(
+        "delete from sign_in where expires_at < ? or hash = ?",
+        Times.toSql(clock.instant()),
+        tokenHash(request));
+    sql.update(
+        "insert into sign_in values (?, ?, ?)",
+        Digest.hex(token),
+        key.id(),
+        Times.toSql(clock.instant().plus(LIFETIME)));
+    setCookie(response, token, LIFETIME);
+  }
+
+  public void end(HttpServletRequest request, HttpServletResponse response) {
+    sql.update("delete from sign_in where hash = ?", tokenHash(request));
+    setCookie(response, "", Duration.ZERO);
+  }
+
+  Caller caller(HttpServletRequest request) {
+    String hash = tokenHash(request);
+    Key key =
+        hash == null
+            ? null
+            : keys.storedWhere(
+                "id = (select key_id from sign_in where hash = ? and expires_at > ?)",
+                hash,
+                Times.toSql(clock.instant()));
+    return key == null ? callers.keyless(request) : Caller.with(key);
+  }
+
+  /** Only the app gets its cookies: never a script, a short link or another site's form. */
+  ResponseCookie.ResponseCookieBuilder guard(ResponseCookie.ResponseCookieBuilder cookie) {
+    return cookie
+        .path(site.path() + "/app")
+        .httpOnly(true)
+        .sameSite("Lax")
+        .secure(site.base().scheme().equals("https"));
+  }
+
+  private void setCookie(HttpServletResponse response, String value, Duration age) {
+    response.addHeader(
+        "Set-Cookie", guard(ResponseCookie.from(COOKIE, value)).maxAge(age).build().toString());
+  }
+
+  private static @Nullable String tokenHash(HttpServletRequest request) {
+    Cookie cookie = WebUtils.getCookie(request, COOKIE);
+    return cookie == null ? null : Digest.hex(cookie.getValue());
+  }
+}

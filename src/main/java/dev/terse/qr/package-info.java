@@ -1,0 +1,5 @@
+/** QR codes of short URLs. */
+@NullMarked
+package dev.terse.qr;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,137 @@
+package dev.terse.web;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.terse.code.Alphabet;
+import dev.terse.code.Capacity;
+import dev.terse.http.Problem;
+import dev.terse.shorten.Capacities;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class CapacityPage {
+  private final Capacities capacities;
+
+  /** Success against fill, as SVG points in a box of 100 by 100. */
+  record Curve(int attempts, String points) {}
+
+  /** One space of codes, in words. */
+  record Row(String name, String codes, String bits, String firstCollision, String capacity) {}
+
+  CapacityPage(Capacities capacities) {
+    this.capacities = capacities;
+  }
+
+  @GetMapping("/app/admin/capacity")
+  ModelAndView show(Form form) {
+    Capacities.Report here = capacities.ofThisInstance();
+    if (!form.touches("alphabet", "length", "attempts")) {
+      form.set("alphabet", "base36");
+      form.set("length", 6);
+      form.set("attempts", here.attempts());
+    }
+    return form.submit(
+        () ->
+            page(
+                here,
+                capacities.answer(
+                    new Capacities.Question(
+                        form.optional("alphabet"),
+                        whole(form, "length"),
+                        whole(form, "attempts"),
+                        null,
+                        null))),
+        () -> page(here, null));
+  }
+
+  private ModelAndView page(Capacities.Report here, Capacities.@Nullable Report tried) {
+    List<Row> rows =
+        new ArrayList<>(
+            List.of(row("This instance: " + here.alphabet() + " × " + here.length(), here)));
+    SortedSet<Integer> limits = new TreeSet<>(List.of(1, 5, 25, here.attempts()));
+    if (tried != null) {
+      rows.add(row("Trying: " + tried.alphabet() + " × " + tried.length(), tried));
+      limits.add(tried.attempts());
+    }
+    rows.add(
+        row(
+            "UUID v4",
+            capacities.answer(new Capacities.Question("01", 122, here.attempts(), null, null))));
+    double fill = requireNonNull(here.fill());
+    return new ModelAndView(
+        "app/capacity",
+        Map.of(
+            "here",
+            here,
+            "rows",
+            rows,
+            "curves",
+            limits.stream().map(CapacityPage::curve).toList(),
+            "fill",
+            fill > 0 && fill < 1e-6
+                ? "under 0.0001%"
+                : BigDecimal.valueOf(100 * fill)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString()
+                    + "%"));
+  }
+
+  private static Curve curve(int attempts) {
+    Capacity capacity = new Capacity(Alphabet.BASE62, 1, attempts, 1);
+    return new Curve(
+        attempts,
+        IntStream.rangeClosed(0, 400)
+            .mapToObj(
+                step ->
+                    String.format(
+                        Locale.ROOT,
+                        "%.2f,%.2f",
+                        step / 4.0,
+                        100 - 100 * capacity.successAt(step / 400.0)))
+            .collect(Collectors.joining(" ")));
+  }
+
+  private static Row row(String name, Capacities.Report report) {
+    return new Row(
+        name,
+        amount(Double.parseDouble(report.issuable())),
+        String.format(Locale.ROOT, "%.1f", report.bits()),
+        amount(report.drawsToFirstCollision()),
+        amount(Double.parseDouble(report.capacity())));
+  }
+
+  private static String amount(double value) {
+    if (value < 1e13) {
+      return String.format(Locale.ENGLISH, "%,.0f", value);
+    }
+    String[] parts = String.format(Locale.ROOT, "%.2e", value).split("e\\+", 2);
+    return parts[0]
+        + " × 10"
+        + parts[1]
+            .chars()
+            .mapToObj(digit -> String.valueOf("⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(digit - '0')))
+            .collect(Collectors.joining());
+  }
+
+  private static @Nullable Integer whole(Form form, String field) {
+    String text = form.optional(field);
+    if (text != null && !text.matches("\\d{1,9}")) {
+      throw Problem.invalid(field, "must be a whole number");
+    }
+    return text == null ? null : Integer.valueOf(text);
+  }
+}

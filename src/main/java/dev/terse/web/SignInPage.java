@@ -1,0 +1,49 @@
+package dev.terse.web;
+
+import dev.terse.access.SignIns;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+@RequestMapping("/app")
+class SignInPage {
+  private final SignIns signIns;
+
+  SignInPage(SignIns signIns) {
+    this.signIns = signIns;
+  }
+
+  @GetMapping("/sign-in")
+  ModelAndView show() {
+    return new ModelAndView("app/sign-in");
+  }
+
+  @PostMapping("/sign-in")
+  ModelAndView signIn(
+      Frame frame, Form form, HttpServletRequest request, HttpServletResponse response) {
+    return form.submit(
+        () -> {
+          signIns.begin(form.value("key"), request, response);
+          // Only ever a page of this app.
+          String next = form.value("next");
+          return Frame.goTo(
+              frame.at(
+                  next.matches("/app/[a-z][!-~]{0,2000}") && !next.contains("..")
+                      ? next.substring("/app/".length())
+                      : ""),
+              null);
+        },
+        this::show);
+  }
+
+  @PostMapping("/sign-out")
+  ModelAndView signOut(Frame frame, HttpServletRequest request, HttpServletResponse response) {
+    signIns.end(request, response);
+    return Frame.goTo(frame.at("sign-in"), null);
+  }
+}

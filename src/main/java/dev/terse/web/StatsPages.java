@@ -1,0 +1,55 @@
+package dev.terse.web;
+
+import dev.terse.access.Caller;
+import dev.terse.click.Statistics;
+import dev.terse.click.Stats;
+import dev.terse.click.Timeline;
+import dev.terse.http.Input;
+import dev.terse.link.LinkFilter;
+import dev.terse.link.Links;
+import dev.terse.link.Tags;
+import java.time.Clock;
+import java.util.Map;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+@RequestMapping("/app")
+class StatsPages {
+  private final Statistics statistics;
+  private final Links links;
+  private final Tags tags;
+  private final Clock clock;
+
+  StatsPages(Statistics statistics, Links links, Tags tags, Clock clock) {
+    this.statistics = statistics;
+    this.links = links;
+    this.tags = tags;
+    this.clock = clock;
+  }
+
+  @GetMapping("/overview")
+  ModelAndView overview(Caller caller) {
+    return new ModelAndView("app/overview", "tags", tags.all(caller));
+  }
+
+  /** Loaded into a page by its script, which alone knows the viewer's time zone. */
+  @GetMapping("/charts")
+  ModelAndView charts(
+      Caller caller,
+      Form form,
+      @RequestParam(name = "range", defaultValue = "month") String rangeName) {
+    Range range = Input.choice("range", rangeName, Range.class);
+    Timeline.Query query = range.endingAt(clock.instant().atZone(form.zone()));
+    Stats stats =
+        form.value("code").isEmpty()
+            ? statistics.of(LinkFilter.reachableBy(caller).tagged(form.value("tag")), query)
+            : statistics.of(links.get(caller, form.value("domain"), form.value("code")), query);
+    return new ModelAndView(
+        "app/charts :: #charts",
+        Map.of("charts", Charts.of(stats, range), "zone", query.timeZone()));
+  }
+}

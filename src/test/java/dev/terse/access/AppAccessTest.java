@@ -1,0 +1,131 @@
+package dev.terse.access;
+
+import static dev.terse.testing.Cell.admin;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Login;
+import dev.terse.testing.Node;
+import dev.terse.testing.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class AppAccessTest {
+  /** The columns are those of {@link RolesTest#ROUTES}. A 0 is a redirect to the sign-in page. */
+  static final String ROUTES =
+      """
+      GET  /app/                           200 200 200 200 303 200 0
+      POST /app/                           200 200 200 200 403 200 0 url=a.example
+      GET  /app/sign-in                    200 200 200 200 200 200 200
+      POST /app/sign-in                    403 403 403 403 403 403 403 key=wrong
+      GET  /app/links                      200 200 200 403 200 0 0
+      POST /app/links                      303 303 409 403 403 0 0 action=disable&link=localhost/NAME
+      GET  /app/links/{code}               200 200 404 403 200 0 0
+      POST /app/links/{code}               303 303 404 403 403 0 0 domain=&title=t
+      POST /app/links/{code}/delete        303 303 404 403 403 0 0 domain=
+      POST /app/links/{code}/restore       303 303 404 403 403 0 0 domain=
+      POST /app/links/{code}/erase         303 403 403 403 403 0 0 domain=
+      GET  /app/links/{code}/qr            200 200 404 403 200 0 0
+      GET  /app/overview                   200 200 200 403 200 0 0
+      GET  /app/charts?code=NAME           200 200 404 403 200 0 0
+      GET  /app/admin/keys                 200 403 403 403 403 0 0
+      POST /app/admin/keys                 200 403 403 403 403 0 0 name=n&role=viewer
+      POST /app/admin/keys/revoke          404 403 403 403 403 0 0 id=0-0-0-0-0
+      GET  /app/admin/domains              200 403 403 403 403 0 0
+      POST /app/admin/domains              303 403 403 403 403 0 0 host=NAME
+      POST /app/admin/domains/remove       404 403 403 403 403 0 0 name=NAME
+      GET  /app/admin/blocked-hosts        200 403 403 403 403 0 0
+      POST /app/admin/blocked-hosts        303 403 403 403 403 0 0 host=NAME
+      POST /app/admin/blocked-hosts/remove 404 403 403 403 403 0 0 name=NAME
+      GET  /app/admin/capacity             200 403 403 403 403 0 0
+      POST /app/sign-out                   0 0 0 0 0 0 0 _
+      """;
+
+  private static Reply key(String role) {
+    return admin.post("/api/v1/keys", "{'name':'%s','role':'%s'}".formatted(Cell.word(), role));
+  }
+
+  @Test
+  void eachCallerGetsItsDueAndNothingWithoutTheToken() {
+    List<String> keys =
+        Stream.of("admin", "editor", "editor", "creator", "viewer")
+            .map(role -> key(role).text("key"))
+            .toList();
+    List<Login> logins =
+        new ArrayList<>(keys.stream().map(key -> Login.of(Cell.one.keyless, key)).toList());
+    logins.add(Login.of(Cell.one.keyless, null));
+    logins.add(Login.of(Cell.one.keyless.with("X-Forwarded-For", "192.0.2.44"), null));
+    for (String row : ROUTES.lines().toList()) {
+      String[] cells = row.split(" +", 10);
+      for (int i = 0; i < logins.size(); i++) {
+        String name =
+            Cell.one
+                .keyless
+                .withKey(keys.get(1))
+                .shorten("{'url':'a.example','alias':'" + Cell.word() + "'}");
+        String path = cells[1].replaceAll("NAME|\\{code}", name);
+        Login login = logins.get(i);
+        if (cells.length == 10) {
+          assertThat(login.client().form(path, cells[9].replace("NAME", name)).expect(403).body())
+              .contains("out of date");
+        }
+        Reply reply =
+            cells.length == 10
+                ? login.post(path, cells[9].replace("NAME", name))
+                : login.client().get(path);
+        int status =
+            reply.status() == 303 && reply.location().startsWith("/app/sign-in")
+                ? 0
+                : reply.status();
+        assertThat(status).as("%s, caller %d", row, i).isEqualTo(Integer.parseInt(cells[2 + i]));
+      }
+    }
+    logins.get(0).client().get("/app/links").expect(303);
+  }
+
+  @Test
+  void aLoginHoldsAcrossNodesAndRestartsUntilItsKeyIsRevoked() {
+    Reply key = key("viewer");
+    Login login;
+    try (Node stopped = new Node(Cell.database)) {
+      login = Login.of(stopped.keyless, key.text("key"));
+    }
+    assertThat(login.client().headers().get("Cookie")).doesNotContain(key.text("key"));
+    login.on(Cell.two).get("/app/links").expect(200);
+    login.on(Cell.two).get("/api/v1/links").expect(401);
+    admin.delete("/api/v1/keys/" + key.text("id")).expect(204);
+    login.on(Cell.two).get("/app/links").expect(303);
+  }
+
+  @Test
+  void pagesShowOnlyWhatTheRoleMayDo() {
+    String code = admin.shorten("{'url':'unseen.example','maxVisits':1}");
+    Client viewer = Login.of(Cell.one.keyless, key("viewer").text("key")).client();
+    for (String path : List.of("/app/links", "/app/links/" + code)) {
+      Reply page = viewer.get(path).expect(200);
+      assertThat(page.body())
+          .contains(code)
+          .doesNotContain("unseen.example", ">Delete<", ">Admin<", ">Shorten<", "New link");
+      assertThat(page.header("Content-Security-Policy"))
+          .startsWith("default-src 'self';")
+          .doesNotContain("unsafe");
+    }
+  }
+
+  @Test
+  void signingInLeadsOnlyIntoTheApp() {
+    Login login = Login.of(Cell.one.keyless, null);
+    Map.of("/app/links?q=a", "/app/links?q=a", "//evil.example", "/app/", "/app/a/../../x", "/app/")
+        .forEach(
+            (next, expected) ->
+                assertThat(
+                        login
+                            .post("/app/sign-in", "key=" + Node.ADMIN_KEY + "&next=" + next)
+                            .location())
+                    .isEqualTo(expected));
+  }
+}

@@ -1,0 +1,302 @@
+package dev.terse.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Database;
+import dev.terse.testing.Node;
+import dev.terse.testing.Reply;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+
+/** What people do in the web app, in a real browser. The journeys run in order, on one instance. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class JourneysTest {
+  private static final String MARKUP = "<img src=x onerror=alert(1)>";
+  private static final String LONG_ALIAS =
+      "a-very-long-code-that-must-wrap-and-never-be-clipped-on-a-narrow-screen-2030";
+
+  private static Browser browser;
+  private static Node node;
+
+  @BeforeAll
+  static void start() {
+    browser = new Browser();
+    node = new Node(new Database(), "terse.trusted-proxies=127.0.0.1");
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.close();
+      node.close();
+    }
+  }
+
+  private static void open(String path) {
+    browser.driver.get(node.keyless.base() + path);
+  }
+
+  private static Reply link(String code) {
+    return node.admin.get("/api/v1/links/" + code);
+  }
+
+  @Test
+  @Order(1)
+  void signsInAndFindsHelpfulEmptyPages() throws IOException {
+    open("/app/links");
+    browser.type("not-the-key", Keys.ENTER);
+    browser.sees("#key-error", "unknown");
+    browser.audit("sign-in");
+    browser.fill("key", Node.ADMIN_KEY + Keys.ENTER);
+    browser.sees("#results", "No links yet");
+    browser.audit("links-empty");
+    assertThat(browser.driver.manage().getCookies())
+        .hasSize(2)
+        .allMatch(cookie -> cookie.isHttpOnly() && cookie.getSameSite().equals("Lax"));
+    open("/app/overview");
+    browser.sees("#charts", "No clicks in this range");
+    browser.audit("overview-empty");
+  }
+
+  @Test
+  @Order(2)
+  void pastesPressesEnterAndCopiesByKeyboardAlone() throws IOException {
+    open("/");
+    browser.audit("shorten");
+    browser.type("example.com/guide", Keys.ENTER);
+    String first = browser.find("#short").getDomAttribute("href");
+    browser.type(Keys.ENTER);
+    browser.sees("[data-copy]", "Copied");
+    assertThat(
+            browser.driver.executeAsyncScript("navigator.clipboard.readText().then(arguments[0])"))
+        .isEqualTo(first);
+    browser.fill("url", "example.com/guide" + Keys.ENTER);
+    browser.sees(".result", "already had a short link");
+    browser.audit("shorten-reused");
+    browser.press("Make a separate link");
+    browser.eventually(
+        () -> assertThat(browser.find("#short").getDomAttribute("href")).isNotEqualTo(first));
+  }
+
+  @Test
+  @Order(3)
+  void anErrorStandsBesideItsFieldAndKeepsWhatWasTyped() throws IOException {
+    open("/app/");
+    browser.fill("url", "example.com/sale?utm_source=old&a=1#top");
+    browser.press("Options");
+    browser.press("Campaign (UTM)");
+    Map.of(
+            "alias",
+            "spring sale",
+            "title",
+            "Spring sale",
+            "tags",
+            "mail, spring",
+            "utm_source",
+            "news letter")
+        .forEach(browser::fill);
+    browser.driver.executeScript("expiresAt.value = '2090-01-01T12:00'");
+    browser.press("Shorten");
+    browser.sees("#alias-error", "may hold letters");
+    browser.audit("shorten-error");
+    browser.fill("alias", "spring" + Keys.ENTER);
+    browser.sees("#short", "/spring");
+    assertThat(link("spring").body())
+        .contains(
+            "\"https://example.com/sale?a=1&utm_source=news%20letter#top\"",
+            "[\"mail\",\"spring\"]", "2090-01-01T06:15:00Z");
+  }
+
+  @Test
+  @Order(4)
+  void searchesAndChangesASelection() throws IOException {
+    node.admin
+        .post(
+            "/shorten/bulk",
+            """
+            [{'url':'example.com/handbook','alias':'%s','title':'%s','tags':['<b>bold</b>']},
+             {'url':'example.com/board/minutes','alias':'minutes','title':'Board minutes','password':'open sesame'},
+             {'url':'example.com/invite','alias':'invite','maxVisits':5},
+             {'url':'example.com/winter','alias':'winter','title':'Winter sale','tags':['mail'],'expiresAt':'2020-01-01T00:00Z'}]
+            """
+                .formatted(LONG_ALIAS, MARKUP))
+        .expect(200);
+    open("/app/links");
+    browser.sees(".links", MARKUP, "<b>bold</b>", LONG_ALIAS, "Expired", "Password", "5 left");
+    browser.find("[value='localhost/invite']").click();
+    browser.audit("links");
+    browser.fill("q", "SALE");
+    browser.eventually(
+        () ->
+            assertThat(browser.find(".links").getText())
+                .contains("winter", "spring")
+                .doesNotContain("minutes"));
+    browser.find("[data-select-all]").click();
+    browser.find("[name=newTag]").sendKeys("sales", Keys.ENTER);
+    browser.sees(".notice", "Tag added");
+    assertThat(node.admin.get("/api/v1/links?tag=sales").each("code"))
+        .containsExactly("winter", "spring");
+    for (String action : List.of("Disable", "Delete")) {
+      browser.find("[value='localhost/winter']").click();
+      browser.press(action);
+      browser.sees(".notice", action + "d");
+      assertThat(link("winter").text("state")).isEqualToIgnoringCase(action + "d");
+    }
+  }
+
+  @Test
+  @Order(5)
+  void editsALinkAndReadsItsClicks() throws IOException {
+    Random random = new Random(5);
+    List<String> referrers =
+        List.of(
+            "",
+            "https://mail.example/",
+            "https://mail.example/",
+            "https://news.example/",
+            "https://" + MARKUP);
+    List<String> agents =
+        List.of(
+            Client.FIREFOX,
+            "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko)"
+                + " Chrome/140.0.0.0 Mobile Safari/537.36");
+    for (int click = 0; click < 400; click++) {
+      node.setTime(
+          Instant.now()
+              .minus(Duration.ofHours(random.nextInt(1 + random.nextInt(680))))
+              .toString());
+      node.browser
+          .with("Referer", referrers.get(random.nextInt(5)))
+          .with("User-Agent", agents.get(Math.min(1, random.nextInt(3))))
+          .with("CF-IPCountry", List.of("NP", "NP", "DE", "BR").get(random.nextInt(4)))
+          .get("/spring");
+    }
+    node.setTime(null);
+    node.keyless.get("/spring");
+    await().until(() -> link("spring").json().get("botClicks").asInt() == 1);
+    open("/app/links/spring");
+    assertThat(browser.find("#expiresAt").getDomProperty("value")).isEqualTo("2090-01-01T12:00");
+    node.admin.patch("/api/v1/links/spring", "{'tags':['edited meanwhile']}");
+    browser.fill("title", "Spring sale 2030" + Keys.ENTER);
+    browser.sees(".history", "Title: Spring sale → Spring sale 2030");
+    assertThat(link("spring").body()).contains("2090-01-01T06:15:00Z", "edited meanwhile");
+    browser.sees("#charts", "400", "Asia/Kat", "Nepal", "mail.example", "Android");
+    browser.sees(".notice.warn", "localhost");
+    assertThat(browser.find(".qr img").getDomProperty("naturalWidth")).isEqualTo("512");
+    browser.audit("link");
+    browser.find("#range [value=day]").click();
+    browser.eventually(
+        () -> assertThat(browser.driver.findElements(By.cssSelector(".column"))).hasSize(24));
+    open("/app/overview");
+    browser.sees("#charts", "Top links", "/spring");
+    browser.audit("overview");
+    browser.find("#tag [value='<b>bold</b>']").click();
+    browser.sees("#charts", "No clicks");
+  }
+
+  @Test
+  @Order(6)
+  void pagesThroughALongList() {
+    node.admin.post(
+        "/shorten/bulk",
+        IntStream.range(0, 70)
+            .mapToObj("{'url':'many.example/%d'}"::formatted)
+            .toList()
+            .toString());
+    open("/app/links?q=many");
+    browser.press("Show more");
+    browser.eventually(
+        () -> assertThat(browser.driver.findElements(By.cssSelector(".links > li"))).hasSize(70));
+  }
+
+  @Test
+  @Order(7)
+  void administers() throws IOException {
+    open("/app/admin/keys");
+    browser.fill("name", "newsletter" + Keys.ENTER);
+    Client editor = node.keyless.withKey(browser.find("#issued").getText());
+    editor.get("/api/v1/links").expect(200);
+    browser.audit("keys");
+    browser.find("[aria-label='Revoke newsletter']").click();
+    browser.driver.switchTo().alert().accept();
+    browser.sees(".notice", "revoked");
+    editor.get("/api/v1/links").expect(401);
+
+    browser.press("Domains");
+    browser.fill("host", "go.example" + Keys.ENTER);
+    browser.find("[aria-label='Edit go.example']").click();
+    browser.sees("#save", "Edit go.example");
+    browser.fill("rootUrl", "example.com" + Keys.ENTER);
+    browser.sees(".entries", "Root: https://example.com/");
+    browser.audit("domains");
+
+    browser.press("Blocked hosts");
+    browser.fill("host", "phishing.example" + Keys.ENTER);
+    browser.sees(".entries", "phishing.example");
+    browser.audit("blocked-hosts");
+
+    browser.press("Capacity");
+    browser.sees(".entries", "2,176,782,336", "UUID v4", "5.32 × 10³⁶");
+    browser.fill("alphabet", "base66");
+    browser.fill("length", "5" + Keys.ENTER);
+    browser.sees(".entries", "1,176,433,632");
+    browser.audit("capacity");
+  }
+
+  @Test
+  @Order(8)
+  void visitorsPagesWorkWithoutJavaScript() throws IOException {
+    for (Map.Entry<String, String> page :
+        Map.of(
+                "not-found",
+                "/nothing",
+                "gone",
+                "/winter",
+                "password",
+                "/minutes",
+                "continue",
+                "/invite",
+                "preview",
+                "/spring+")
+            .entrySet()) {
+      open(page.getValue());
+      browser.audit("visitor-" + page.getKey());
+    }
+    // Another origin, which a form-action policy would block.
+    String elsewhere = Cell.one.keyless.base() + "/robots.txt";
+    node.admin.patch("/api/v1/links/minutes", "{'url':'" + elsewhere + "'}").expect(200);
+    browser.driver.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", true));
+    open("/minutes");
+    browser.fill("password", "wrong" + Keys.ENTER);
+    browser.sees("#wrong", "not right");
+    browser.fill("password", "open sesame" + Keys.ENTER);
+    browser.eventually(() -> assertThat(browser.driver.getCurrentUrl()).isEqualTo(elsewhere));
+    browser.driver.executeCdpCommand(
+        "Emulation.setScriptExecutionDisabled", Map.of("value", false));
+  }
+
+  @Test
+  @Order(9)
+  void theApiCanBeBrowsedOffline() {
+    browser.driver.manage().logs().get("browser");
+    open("/api/docs");
+    browser.sees("#api", "Shorten a URL", "/api/v1/links/{code}/qr");
+    assertThat(browser.driver.manage().logs().get("browser").getAll()).isEmpty();
+  }
+}
