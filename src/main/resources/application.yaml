@@ -23,6 +23,8 @@ spring:
     connection-timeout: 2000
     validation-timeout: 500
     data-source-properties:
+      # How restore tells that a node is running.
+      ApplicationName: Terse
       socketTimeout: 30
       connectTimeout: 2
       reWriteBatchedInserts: true

@@ -1,5 +1,9 @@
 package dev.terse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.terse.cli.Cli;
+import java.io.PrintStream;
 import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -13,6 +17,18 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 @EnableScheduling
 public class Terse {
   public static void main(String[] args) {
+    boolean serve = args.length > 0 && args[0].equals("serve");
+    if (!serve && Cli.isMeant(args)) {
+      // Without Spring, the logging library would print every library's debugging.
+      System.setProperty("logback.configurationFile", "logback-cli.xml");
+      System.exit(
+          Cli.run(
+              args,
+              System.getenv(),
+              System.in,
+              new PrintStream(System.out, true, UTF_8),
+              new PrintStream(System.err, true, UTF_8)));
+    }
     try {
       var context = SpringApplication.run(Terse.class, args);
       // How the container image fills its class-data cache.

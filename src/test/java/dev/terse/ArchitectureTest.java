@@ -36,7 +36,11 @@ class ArchitectureTest {
       redirect: setting store http code destination access domain link click
       openapi: http access
       qr: http access domain link
-      web: http code destination access domain link shorten click
+      layout: http
+      transfer: store http destination access domain link shorten layout
+      backup: store http
+      cli: backup embedded
+      web: http code destination access domain link shorten click transfer
       """;
 
   @Test

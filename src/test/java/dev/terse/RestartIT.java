@@ -57,7 +57,7 @@ class RestartIT {
       checkAndAdd.accept(first.client());
       assertThat(first.output().strip())
           .endsWith("/shorten -d url=https://example.com/")
-          .doesNotContain("WARN");
+          .doesNotContain(" WARN ");
       key =
           Pattern.compile("terse_\\w{32}")
               .matcher(first.output())

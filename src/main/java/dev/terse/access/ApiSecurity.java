@@ -4,7 +4,6 @@ import static org.springframework.http.HttpMethod.GET;
 import static org.springframework.http.HttpMethod.HEAD;
 
 import dev.terse.http.Problem;
-import dev.terse.http.ProblemType;
 import dev.terse.http.ProblemWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,12 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @Configuration(proxyBeanMethods = false)
 class ApiSecurity implements WebMvcConfigurer {
   private static final String[] READABLE = {
-    "/api/v1/links/**", "/api/v1/stats", "/api/v1/tags", "/api/v1/domains", "/api/v1/domains/*"
+    "/api/v1/links/**",
+    "/api/v1/stats",
+    "/api/v1/export",
+    "/api/v1/tags",
+    "/api/v1/domains",
+    "/api/v1/domains/*"
   };
 
   @Bean
@@ -59,6 +63,8 @@ class ApiSecurity implements WebMvcConfigurer {
                     .access(needs(Permission.CREATE))
                     .requestMatchers("/actuator/prometheus")
                     .access(needs(Permission.METRICS))
+                    .requestMatchers("/api/v1/imports/**")
+                    .access(needs(Permission.EDIT))
                     .requestMatchers("/api/v1/capacity")
                     .permitAll()
                     .requestMatchers(GET, READABLE)
@@ -85,12 +91,7 @@ class ApiSecurity implements WebMvcConfigurer {
   @Bean
   RequestRejectedHandler oddRequests(ProblemWriter problems) {
     return (request, response, rejected) ->
-        problems.write(
-            new Problem(
-                ProblemType.INVALID_REQUEST,
-                "The method, the path or a header holds something that is not allowed."),
-            request,
-            response);
+        problems.write(Problem.from(rejected), request, response);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.terse.http.ProblemType;
 import dev.terse.http.ProblemWriter;
 import dev.terse.http.Site;
 import java.net.URLEncoder;
+import java.util.regex.Pattern;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -25,6 +26,8 @@ import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler
  */
 @Configuration(proxyBeanMethods = false)
 class AppSecurity {
+  private static final Pattern PAGES = Pattern.compile("/app/(?!assets/|webjars/)");
+
   @Bean
   @Order(1)
   SecurityFilterChain app(HttpSecurity http, SignIns signIns, Site site, ProblemWriter problems) {
@@ -35,7 +38,7 @@ class AppSecurity {
     // Sets the cookie before the page starts to go out.
     tokenHandler.setCsrfRequestAttributeName(null);
     return ApiSecurity.stateless(http)
-        .securityMatcher(request -> request.getRequestURI().matches("/app/(?!assets/|webjars/).*"))
+        .securityMatcher(request -> PAGES.matcher(request.getRequestURI()).lookingAt())
         .csrf(csrf -> csrf.csrfTokenRepository(tokens).csrfTokenRequestHandler(tokenHandler))
         .addFilterBefore(
             new CallerFilter(signIns::caller, problems), ExceptionTranslationFilter.class)
@@ -79,10 +82,16 @@ class AppSecurity {
                     .permitAll()
                     .requestMatchers("/app/")
                     .access(needs(Permission.SHORTEN))
-                    .requestMatchers(GET, "/app/links/**", "/app/overview", "/app/charts")
+                    .requestMatchers(
+                        GET, "/app/links/**", "/app/overview", "/app/charts", "/app/export")
                     .access(needs(Permission.READ))
                     .requestMatchers(
-                        "/app/links", "/app/links/*", "/app/links/*/delete", "/app/links/*/restore")
+                        "/app/import/**",
+                        "/app/imports/**",
+                        "/app/links",
+                        "/app/links/*",
+                        "/app/links/*/delete",
+                        "/app/links/*/restore")
                     .access(needs(Permission.EDIT))
                     .anyRequest()
                     .access(needs(Permission.ADMIN)))

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.http.Input;
 import dev.terse.http.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -74,7 +73,7 @@ public record Timeline(Instant from, Instant to, List<ZonedDateTime> starts) {
   }
 
   public static Timeline of(Query query, Instant now) {
-    ZoneId zone = zone(query.timeZone());
+    ZoneId zone = Input.zone(query.timeZone());
     Interval interval =
         Input.choice("interval", requireNonNullElse(query.interval(), "day"), Interval.class);
     Instant end = query.to() == null ? now.plusMillis(1) : moment("to", query.to(), zone, 1);
@@ -116,14 +115,5 @@ public record Timeline(Instant from, Instant to, List<ZonedDateTime> starts) {
         .plusDays(daysLater)
         .atStartOfDay(zone)
         .toInstant();
-  }
-
-  private static ZoneId zone(@Nullable String name) {
-    try {
-      return ZoneId.of(requireNonNullElse(name, "UTC").replace(' ', '+'));
-    } catch (DateTimeException unknown) {
-      throw Problem.invalid(
-          "timeZone", "must be a name such as Europe/Berlin, or an offset such as +05:45");
-    }
   }
 }

@@ -1,8 +1,11 @@
 package dev.terse.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -41,17 +44,15 @@ public final class Input {
     return value;
   }
 
-  /** An ISO 8601 time with an offset, to the microsecond that PostgreSQL keeps. */
+  /** An ISO 8601 time with an offset. */
   public static @Nullable Instant time(String field, @Nullable String text) {
     if (text == null) {
       return null;
     }
     try {
       // In a query string, an unescaped + arrives as a space.
-      Instant time =
-          OffsetDateTime.parse(text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+")).toInstant();
-      between(field + "'s year", time.atOffset(ZoneOffset.UTC).getYear(), 1970, 9999);
-      return time.truncatedTo(ChronoUnit.MICROS);
+      return storable(
+          field, OffsetDateTime.parse(text.replaceFirst(" (?=\\d\\d:\\d\\d$)", "+")).toInstant());
     } catch (DateTimeException malformed) {
       boolean local = text.matches("\\d{4}-\\d\\d-\\d\\d(T[\\d:.]+)?");
       throw Problem.invalid(
@@ -71,5 +72,23 @@ public final class Input {
       throw Problem.invalid(field, "must be one of " + String.join(", ", names));
     }
     return Enum.valueOf(type, text.toUpperCase(Locale.ROOT));
+  }
+
+  /** A time zone, which is UTC unless one is named. */
+  public static ZoneId zone(@Nullable String name) {
+    try {
+      return ZoneId.of(requireNonNullElse(name, "UTC").replace(' ', '+'));
+    } catch (DateTimeException unknown) {
+      throw Problem.invalid(
+          "timeZone", "must be a name such as Europe/Berlin, or an offset such as +05:45");
+    }
+  }
+
+  /** A time that every store and format here can hold. */
+  public static Instant storable(String field, Instant time) {
+    if (time.isBefore(Instant.EPOCH) || time.atOffset(ZoneOffset.UTC).getYear() > 9999) {
+      throw Problem.invalid(field, "must be in the years 1970 to 9999");
+    }
+    return time.truncatedTo(ChronoUnit.MICROS);
   }
 }

@@ -10,6 +10,7 @@ import org.eclipse.jetty.http.HttpException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.security.web.firewall.RequestRejectedException;
 
 /** A refusal, thrown where it is found and sent as an RFC 9457 problem document. */
 public final class Problem extends RuntimeException {
@@ -88,6 +89,11 @@ public final class Problem extends RuntimeException {
     }
     if (failure instanceof Problem problem) {
       return problem;
+    }
+    if (failure instanceof RequestRejectedException) {
+      return new Problem(
+          ProblemType.INVALID_REQUEST,
+          "The method, the path, a parameter or a header holds something that is not allowed.");
     }
     if (Outage.explains(failure)) {
       return databaseAway();

@@ -29,6 +29,9 @@ public final class ProblemWriter {
     if (response.isCommitted()) {
       throw new IOException("The answer failed after it had begun", problem);
     }
+    // A download may have failed before its first bytes went out.
+    response.resetBuffer();
+    response.setHeader("Content-Disposition", null);
     response.setStatus(problem.status());
     response
         .getOutputStream()

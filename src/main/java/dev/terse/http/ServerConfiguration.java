@@ -2,7 +2,6 @@ package dev.terse.http;
 
 import dev.terse.destination.DestinationParser;
 import java.util.List;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -80,7 +79,6 @@ class ServerConfiguration implements WebMvcConfigurer {
                     return true;
                   };
               server.setErrorHandler(errors);
-              server.getDescendant(ServletContextHandler.class).setErrorHandler(errors);
             });
   }
 }

@@ -6,6 +6,7 @@ import dev.terse.destination.DestinationParser;
 import dev.terse.destination.RefusedUrl;
 import dev.terse.setting.WrongSetting;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.web.server.context.WebServerInitializedEvent;
 import org.springframework.context.event.EventListener;
@@ -14,6 +15,8 @@ import org.springframework.stereotype.Component;
 /** The public address of this instance: the base URL, or localhost while none is set. */
 @Component
 public final class Site {
+  private static final Pattern LOOPBACK = Pattern.compile("127(\\.\\d{1,3}){3}");
+
   private final boolean configured;
   private volatile Destination base;
 
@@ -58,7 +61,7 @@ public final class Site {
   public static boolean isLoopback(String host) {
     return host.equalsIgnoreCase("localhost")
         || host.equals("[::1]")
-        || host.matches("127(\\.\\d{1,3}){3}");
+        || LOOPBACK.matcher(host).matches();
   }
 
   private static Destination parse(String text) {

@@ -1,6 +1,8 @@
 package dev.terse.link;
 
+import dev.terse.store.Digest;
 import java.time.Instant;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,4 +20,10 @@ public record Draft(
     Options options,
     String owner,
     String createdBy,
-    Instant createdAt) {}
+    Instant createdAt) {
+
+  /** The same for all plain links that one owner makes to one URL on one domain. */
+  public @Nullable UUID reuseKey() {
+    return reusable ? Digest.shortened(domainId + " " + owner + "\n" + url) : null;
+  }
+}

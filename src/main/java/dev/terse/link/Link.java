@@ -1,7 +1,6 @@
 package dev.terse.link;
 
 import dev.terse.destination.Percent;
-import dev.terse.store.Digest;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -80,7 +79,7 @@ public class Link {
     owner = draft.owner();
     createdBy = draft.createdBy();
     createdAt = draft.createdAt();
-    reuseKey = draft.reusable() ? Digest.shortened(domainId + " " + owner + "\n" + url) : null;
+    reuseKey = draft.reuseKey();
     words = words(code, url, options.title());
   }
 

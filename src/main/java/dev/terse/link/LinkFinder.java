@@ -12,10 +12,15 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -36,6 +41,12 @@ public final class LinkFinder {
       """
       select (extract(epoch from created_at) * 1000000)::bigint, id, octet_length(url) from link l
       where %1$s and (created_at, id) < (:time, :id) order by created_at desc, id desc limit :limit
+      """;
+
+  private static final String OLDEST =
+      """
+      select (extract(epoch from created_at) * 1000000)::bigint, id, octet_length(url) from link l
+      where %1$s and (folded is not null) = IGNORING and (created_at, id) > (:time, :id) order by created_at, id limit :limit
       """;
 
   /** Links that nobody has clicked have no total, and follow the others. */
@@ -84,6 +95,9 @@ public final class LinkFinder {
               types = {"string", "null"},
               description = "Null on the last page.")
           @Nullable String nextCursor) {}
+
+  /** Some links, and the last one's row if more follow. */
+  private record Slice(List<Link> links, @Nullable Row last) {}
 
   private enum Sort {
     NEWEST,
@@ -137,15 +151,44 @@ public final class LinkFinder {
         query.cursor() == null || query.cursor().isEmpty()
             ? Row.START
             : Row.parse(query.cursor(), sort);
+    Slice slice =
+        slice(
+            limit,
+            wanted -> {
+              List<Row> rows =
+                  new ArrayList<>(
+                      rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, wanted));
+              if (sort == Sort.CLICKS && rows.size() < wanted) {
+                rows.addAll(rows(UNCLICKED, filter, after, wanted - rows.size()));
+              }
+              return rows;
+            });
+    return new Page(
+        slice.links().stream().map(link -> views.of(link, caller)).toList(),
+        slice.last() == null ? null : slice.last().cursor(sort));
+  }
+
+  /**
+   * Every link that does or does not ignore case, oldest first. No transaction is held between
+   * pages.
+   */
+  public Iterator<Link> all(LinkFilter filter, boolean ignoringCase) {
+    String query = OLDEST.replace("IGNORING", Boolean.toString(ignoringCase));
+    Function<Row, Slice> after =
+        row -> slice(MAX_LIMIT, wanted -> rows(query, filter, row, wanted));
+    return Stream.iterate(
+            after.apply(new Row(-1, 0, 0)),
+            Objects::nonNull,
+            slice -> slice.last() == null ? null : after.apply(slice.last()))
+        .flatMap(slice -> slice.links().stream())
+        .iterator();
+  }
+
+  private Slice slice(int limit, IntFunction<List<Row>> select) {
     return transaction.execute(
         status -> {
           sql.sql(LinkFilter.PLAN_FOR_THESE_VALUES).update();
-          List<Row> rows =
-              new ArrayList<>(
-                  rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, limit + 1));
-          if (sort == Sort.CLICKS && rows.size() <= limit) {
-            rows.addAll(rows(UNCLICKED, filter, after, limit + 1 - rows.size()));
-          }
+          List<Row> rows = select.apply(limit + 1);
           int size = 0;
           for (int bytes = 0;
               size < Math.min(limit, rows.size()) && bytes < MAX_PAGE_BYTES;
@@ -154,9 +197,9 @@ public final class LinkFinder {
           }
           List<Long> ids = rows.stream().limit(size).map(Row::id).toList();
           Map<Long, Link> found = links.byId(ids);
-          return new Page(
-              ids.stream().map(id -> views.of(requireNonNull(found.get(id)), caller)).toList(),
-              size < rows.size() ? rows.get(size - 1).cursor(sort) : null);
+          return new Slice(
+              ids.stream().map(id -> requireNonNull(found.get(id))).toList(),
+              size < rows.size() ? rows.get(size - 1) : null);
         });
   }
 

@@ -34,13 +34,26 @@ public final class Spelling {
     return alias;
   }
 
-  /** Throws unless every character is one that a code may hold. */
-  public static void checkCharacters(String field, String code) {
+  /** The same for a code from another shortener, which may end in punctuation, or be api or app. */
+  public static String imported(String code) {
+    Input.line("code", code, MAX_LENGTH);
+    if ((Reserved.word(code) && !code.matches("(?i)api|app")) || trim(code).isEmpty()) {
+      throw Problem.invalid("code", "is a reserved word");
+    }
+    checkCharacters("code", code);
+    return code;
+  }
+
+  private static void checkCharacters(String field, String code) {
     int previous = ' ';
     for (int c : code.codePoints().toArray()) {
       if (!isVisible(c) && !continues(previous, c)) {
         throw Problem.invalid(
-            field, "may hold letters, digits, emoji and - . _ ~ but not U+%04X".formatted(c));
+            field,
+            "may hold letters, digits, emoji and - . _ ~ but not "
+                + (c == ' '
+                    ? "a space"
+                    : c > ' ' && c < 0x7f ? "\"" + (char) c + "\"" : "U+%04X".formatted(c)));
       }
       previous = c;
     }

@@ -12,9 +12,13 @@ import java.util.UUID;
 public final class Digest {
   private Digest() {}
 
-  public static byte[] of(String text) {
+  private static byte[] of(String text) {
+    return sha256().digest(text.getBytes(UTF_8));
+  }
+
+  public static MessageDigest sha256() {
     try {
-      return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException impossible) {
       throw new IllegalStateException(impossible);
     }

@@ -32,6 +32,12 @@ class AppAccessTest {
       GET  /app/links/{code}/qr            200 200 404 403 200 0 0
       GET  /app/overview                   200 200 200 403 200 0 0
       GET  /app/charts?code=NAME           200 200 404 403 200 0 0
+      GET  /app/import                     200 200 200 403 403 0 0
+      GET  /app/import/report?id=0-0-0-0-0 404 404 404 403 403 0 0
+      POST /app/imports                    400 400 400 403 403 0 0 _
+      GET  /app/imports/{id}               404 404 404 403 403 0 0
+      GET  /app/imports/{id}/rows          404 404 404 403 403 0 0
+      GET  /app/export?tag=NAME            200 200 200 403 200 0 0
       GET  /app/admin/keys                 200 403 403 403 403 0 0
       POST /app/admin/keys                 200 403 403 403 403 0 0 name=n&role=viewer
       POST /app/admin/keys/revoke          404 403 403 403 403 0 0 id=0-0-0-0-0
@@ -67,7 +73,7 @@ class AppAccessTest {
                 .keyless
                 .withKey(keys.get(1))
                 .shorten("{'url':'a.example','alias':'" + Cell.word() + "'}");
-        String path = cells[1].replaceAll("NAME|\\{code}", name);
+        String path = cells[1].replaceAll("NAME|\\{code}", name).replace("{id}", "0-0-0-0-0");
         Login login = logins.get(i);
         if (cells.length == 10) {
           assertThat(login.client().form(path, cells[9].replace("NAME", name)).expect(403).body())
@@ -114,6 +120,13 @@ class AppAccessTest {
           .startsWith("default-src 'self';")
           .doesNotContain("unsafe");
     }
+  }
+
+  @Test
+  void aBrokenFormGetsAProblemAndNoStackTrace() {
+    assertThat(Cell.one.keyless.form("/app/sign-in", "a=%zz").expect(400).text("type"))
+        .endsWith("invalid-request");
+    Login.of(Cell.one.keyless, null).post("/app/", "a%0Ab=1").expect(400);
   }
 
   @Test

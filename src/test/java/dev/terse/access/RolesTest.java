@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
+import dev.terse.testing.Importer;
 import dev.terse.testing.OpenApi;
 import dev.terse.testing.Reply;
 import java.util.List;
@@ -37,6 +38,11 @@ class RolesTest {
       GET    /api/v1/tags                   200 200 200 403 200 401 401
       PATCH  /api/v1/tags?tag=NAME          200 200 404 403 403 401 401 {'name':'renamed'}
       DELETE /api/v1/tags?tag=NAME          204 204 404 403 403 401 401
+      POST   /api/v1/imports?dryRun=true    202 202 202 403 403 401 401 a.example
+      GET    /api/v1/imports/{id}           200 200 404 403 403 401 401
+      GET    /api/v1/imports/{id}/rows      200 200 404 403 403 401 401
+      GET    /api/v1/export?tag=NAME        200 200 200 403 200 401 401
+      GET    /api/v1/backup                 200 403 403 403 403 401 401
       GET    /api/v1/keys                   200 403 403 403 403 401 401
       POST   /api/v1/keys                   201 403 403 403 403 401 401 {'name':'n','role':'viewer'}
       DELETE /api/v1/keys/{id}              204 403 403 403 403 401 401
@@ -84,6 +90,9 @@ class RolesTest {
       editor.shorten("{'url':'a.example','alias':'%1$s','tags':['%1$s']}".formatted(name));
       if (route.endsWith("{host}")) {
         Cell.admin.post(route.replace("/{host}", ""), "{'host':'" + name + "'}").expect(201);
+      } else if (route.contains("imports/{id}")) {
+        path =
+            path.replace("{id}", new Importer(editor).run("a.example", "dryRun=true").text("id"));
       } else if (route.endsWith("{id}")) {
         path =
             path.replace(

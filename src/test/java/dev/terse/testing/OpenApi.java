@@ -32,7 +32,7 @@ public final class OpenApi {
     if (!reply.body().isEmpty()) {
       String type = reply.header("Content-Type").split(";", 2)[0];
       assertThat(documented.path("content").propertyNames()).contains(type);
-      if (type.endsWith("json")) {
+      if (type.matches(".*[/+]json")) {
         conforms(reply.json(), documented.path("content").path(type).path("schema"));
       }
     }

@@ -9,6 +9,8 @@ import dev.terse.testing.Database;
 import dev.terse.testing.Node;
 import dev.terse.testing.Reply;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
@@ -289,6 +292,26 @@ class JourneysTest {
     browser.eventually(() -> assertThat(browser.driver.getCurrentUrl()).isEqualTo(elsewhere));
     browser.driver.executeCdpCommand(
         "Emulation.setScriptExecutionDisabled", Map.of("value", false));
+  }
+
+  @Test
+  @Order(10)
+  void triesAFileAndThenImportsIt(@TempDir Path folder) throws IOException {
+    open("/app/import");
+    browser
+        .find("#file")
+        .sendKeys(
+            Files.writeString(
+                    folder.resolve("links.csv"),
+                    "URL;Alias;Notes\nexample.com/moved;moved;x\nnonsense;;\n")
+                .toString());
+    browser.press("Dry run");
+    browser.sees("#report", "nothing was stored", "Line 3", "Notes");
+    link("moved").expect(404);
+    browser.press("Import");
+    browser.sees("#report", "Imported", "Download every row");
+    link("moved").expect(200);
+    browser.audit("import");
   }
 
   @Test

@@ -1,0 +1,51 @@
+package dev.terse.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+/** What all commands share. */
+abstract class Action implements Callable<Integer> {
+  @Option(names = "--json", description = "Print JSON, one value a line.")
+  boolean json;
+
+  private @Nullable Session session;
+  private @Nullable Api api;
+
+  void attach(Session attached) {
+    session = attached;
+  }
+
+  Session session() {
+    return requireNonNull(session);
+  }
+
+  Api api() {
+    if (api == null) {
+      api = new Api(session());
+    }
+    return api;
+  }
+
+  /** Prints the value under --json, and otherwise these columns. */
+  void print(Object value, String... columns) {
+    session()
+        .out()
+        .println(
+            json
+                ? Api.JSON.writeValueAsString(value)
+                : Stream.of(columns).map(Session::printable).collect(Collectors.joining("\t")));
+  }
+
+  /** Prints an object's fields as columns. */
+  void printFields(JsonNode object, String... fields) {
+    print(
+        object,
+        Stream.of(fields).map(field -> object.path(field).asString("")).toArray(String[]::new));
+  }
+}

@@ -1,0 +1,192 @@
+package dev.terse.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The server, as the commands reach it. */
+final class Api {
+  static final JsonMapper JSON =
+      JsonMapper.builder()
+          .changeDefaultPropertyInclusion(
+              all -> all.withValueInclusion(JsonInclude.Include.NON_NULL))
+          .build();
+
+  private static final int BLOCK = 1 << 18;
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(10))
+          .build();
+  private final Session session;
+  private final String base;
+
+  Api(Session session) {
+    this.session = session;
+    base =
+        requireNonNullElse(session.variable("TERSE_URL"), "http://localhost:8080")
+            .replaceFirst("/$", "");
+    if (!base.matches("https?://[\\w.:\\[\\]/%~-]+")) {
+      throw new Failure(Failure.USAGE, "TERSE_URL must look like https://s.example.");
+    }
+  }
+
+  /** Takes names and values in turn, and leaves out those whose value is null. */
+  static ObjectNode fields(@Nullable Object... pairs) {
+    ObjectNode fields = JSON.createObjectNode();
+    for (int i = 0; i < pairs.length; i += 2) {
+      if (pairs[i + 1] != null) {
+        fields.set(String.valueOf(pairs[i]), JSON.valueToTree(pairs[i + 1]));
+      }
+    }
+    return fields;
+  }
+
+  static String query(@Nullable Object... pairs) {
+    return fields(pairs)
+        .propertyStream()
+        .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue().asString(), UTF_8))
+        .collect(Collectors.joining("&", "?", ""));
+  }
+
+  JsonNode get(String path) throws IOException {
+    return json(request(path));
+  }
+
+  JsonNode post(String path, JsonNode body) throws IOException {
+    return json(
+        request(path)
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body))));
+  }
+
+  JsonNode upload(String path, HttpRequest.BodyPublisher file) throws IOException {
+    return json(
+        request(path)
+            .timeout(Duration.ofHours(2))
+            .header("Content-Type", "application/octet-stream")
+            .POST(file));
+  }
+
+  void delete(String path) throws IOException {
+    send(request(path).DELETE()).close();
+  }
+
+  /** Something that can find fault with a downloaded file. */
+  interface Check {
+    void accept(Path file) throws IOException;
+  }
+
+  /** Saves to a file that only its owner can read, and that appears only once it is whole. */
+  void download(String path, Path target, Check check) throws IOException {
+    if (!Files.isWritable(requireNonNull(target.toAbsolutePath().getParent()))
+        || (Files.exists(target) && !Files.isRegularFile(target))) {
+      throw new Failure(Failure.REFUSED, target + " is not a file that can be written.");
+    }
+    Path partial = Files.createTempFile(target.toAbsolutePath().getParent(), ".terse-", ".partial");
+    try {
+      try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
+        download(path, out, true);
+        out.getFD().sync();
+      }
+      check.accept(partial);
+      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  void download(String path, OutputStream out, boolean showProgress) throws IOException {
+    try (InputStream in = send(request(path))) {
+      long bytes = 0;
+      for (byte[] block = next(in); block.length > 0; block = next(in)) {
+        out.write(block);
+        bytes += block.length;
+        if (showProgress) {
+          session.downloaded(bytes, block.length < BLOCK);
+        }
+      }
+    }
+  }
+
+  private static byte[] next(InputStream in) {
+    try {
+      return in.readNBytes(BLOCK);
+    } catch (IOException broken) {
+      throw new Failure(Failure.UNAVAILABLE, "The download broke off.");
+    }
+  }
+
+  private HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(base + path)).timeout(Duration.ofMinutes(2));
+    String key = session.variable("TERSE_KEY");
+    if (key != null && !key.strip().matches("[!-~]+")) {
+      throw new Failure(Failure.USAGE, "TERSE_KEY holds characters that no key has.");
+    }
+    return key == null ? request : request.header("Authorization", "Bearer " + key.strip());
+  }
+
+  private JsonNode json(HttpRequest.Builder request) throws IOException {
+    try (InputStream in = send(request)) {
+      return JSON.readTree(in);
+    } catch (JacksonException notJson) {
+      throw new Failure(
+          Failure.UNAVAILABLE, base + " did not answer as Terse does. Check TERSE_URL.");
+    }
+  }
+
+  private InputStream send(HttpRequest.Builder request) throws IOException {
+    HttpResponse<InputStream> response;
+    try {
+      response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (IOException | InterruptedException unreachable) {
+      throw new Failure(
+          Failure.UNAVAILABLE,
+          "Terse did not answer at " + base + ". Check that it runs, and TERSE_URL.");
+    }
+    int status = response.statusCode();
+    if (status < 300) {
+      return response.body();
+    }
+    try (InputStream in = response.body()) {
+      if (!response
+          .headers()
+          .firstValue("Content-Type")
+          .orElse("")
+          .startsWith("application/problem+json")) {
+        throw new Failure(
+            Failure.UNAVAILABLE,
+            base + " answered " + status + ", and not as Terse does. Check TERSE_URL.");
+      }
+      JsonNode problem = JSON.readTree(in);
+      throw new Failure(
+          status >= 500 || status == 429 ? Failure.UNAVAILABLE : Failure.REFUSED,
+          problem.path("detail").asString("")
+              + (status == 401 ? " Commands take their key from TERSE_KEY." : ""),
+          problem);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.terse.cli;
+
+import java.io.IOException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+    name = "capacity",
+    description =
+        "Show how many links fit: in this instance, or in the space that the options give.")
+final class CapacityCommand extends Action {
+  @Option(names = "--alphabet", description = "base62, base66, base36, or the symbols.")
+  @Nullable String alphabet;
+
+  @Option(names = "--length", description = "Characters in a code.")
+  @Nullable Integer length;
+
+  @Option(names = "--attempts", description = "Draws allowed for one link.")
+  @Nullable Integer attempts;
+
+  @Option(names = "--success", description = "The share of requests that must succeed.")
+  @Nullable Double success;
+
+  @Option(names = "--fill", description = "The share of codes that is taken.")
+  @Nullable Double fill;
+
+  @Override
+  public Integer call() throws IOException {
+    JsonNode report =
+        api()
+            .get(
+                "/api/v1/capacity"
+                    + Api.query(
+                        "alphabet",
+                        alphabet,
+                        "length",
+                        length,
+                        "attempts",
+                        attempts,
+                        "success",
+                        success,
+                        "fill",
+                        fill));
+    print(
+        report,
+        report
+            .propertyStream()
+            .map(field -> "%-22s %s".formatted(field.getKey(), field.getValue().asString()))
+            .collect(Collectors.joining("\n")));
+    return 0;
+  }
+}

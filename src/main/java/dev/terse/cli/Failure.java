@@ -1,0 +1,33 @@
+package dev.terse.cli;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Ends a command with a message and an exit code. */
+final class Failure extends RuntimeException {
+  static final int REFUSED = 1;
+  static final int USAGE = 2;
+  static final int UNAVAILABLE = 3;
+
+  private final int exitCode;
+  private final transient @Nullable JsonNode problem;
+
+  Failure(int exitCode, String message) {
+    this(exitCode, message, null);
+  }
+
+  Failure(int exitCode, String message, @Nullable JsonNode problem) {
+    super(message, null, false, false);
+    this.exitCode = exitCode;
+    this.problem = problem;
+  }
+
+  int exitCode() {
+    return exitCode;
+  }
+
+  /** The server's problem document, if it sent one. */
+  @Nullable JsonNode problem() {
+    return problem;
+  }
+}

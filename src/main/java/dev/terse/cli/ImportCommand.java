@@ -1,0 +1,117 @@
+package dev.terse.cli;
+
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+    name = "import",
+    description = "Import another shortener's export, a spreadsheet or a list.")
+final class ImportCommand extends Action {
+  @Parameters(paramLabel = "FILE", description = "The file, or - for standard input.")
+  String file = "";
+
+  @Option(names = "--dry-run", description = "Show what would happen, and store nothing.")
+  boolean dryRun;
+
+  @Option(names = "--domain", description = "Where links go whose own domain is not registered.")
+  @Nullable String domain;
+
+  @Option(names = "--owner", description = "Whose the links are.")
+  @Nullable String owner;
+
+  @Option(
+      names = "--date-order",
+      paramLabel = "<dmy|mdy>",
+      description = "For dates such as 03/04/2024.")
+  @Nullable String dateOrder;
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "<zone>",
+      description = "For times with no offset. Default: UTC.")
+  @Nullable String timeZone;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "<file>",
+      description = "Save every row's result and short URL, as CSV.")
+  @Nullable Path rows;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (!file.equals("-") && Files.size(Path.of(file)) > 1L << 30) {
+      throw new Failure(Failure.REFUSED, "The file is larger than 1 GiB. Split it.");
+    }
+    // A refusal in the middle of an upload would look like a broken connection.
+    api().get("/api/v1/domains");
+    JsonNode report =
+        api()
+            .upload(
+                "/api/v1/imports"
+                    + Api.query(
+                        "dryRun",
+                        dryRun,
+                        "domain",
+                        domain,
+                        "owner",
+                        owner,
+                        "dateOrder",
+                        dateOrder,
+                        "timeZone",
+                        timeZone),
+                file.equals("-")
+                    ? HttpRequest.BodyPublishers.ofInputStream(session()::in)
+                    : HttpRequest.BodyPublishers.ofFile(Path.of(file)));
+    String path = "/api/v1/imports/" + report.path("id").asString();
+    while (state(report).equals("running")) {
+      Thread.sleep(200);
+      report = api().get(path);
+      session().progress(report.path("rowsDone").asLong(), report.path("rows").asLong());
+    }
+    if (!json) {
+      explain(report);
+    }
+    print(
+        report,
+        "%s%,d imported, %,d skipped, %,d rejected"
+            .formatted(
+                dryRun ? "Dry run: " : "",
+                report.path("imported").asLong(),
+                report.path("skipped").asLong(),
+                report.path("rejected").asLong()));
+    if (rows != null) {
+      api().download(path + "/rows", rows, saved -> {});
+    }
+    return state(report).equals("done") && report.path("rejected").asLong() == 0
+        ? 0
+        : Failure.REFUSED;
+  }
+
+  private void explain(JsonNode report) {
+    report
+        .path("warnings")
+        .forEach(
+            warning -> session().err().println("Note: " + Session.printable(warning.asString())));
+    for (JsonNode problem : report.path("problems")) {
+      long line = problem.path("line").asLong();
+      session()
+          .err()
+          .println(
+              (line > 0 ? "Line " + line + ": " : "")
+                  + Session.printable(problem.path("detail").asString())
+                      .replace("dateOrder", "--date-order")
+                      .replace("set domain", "set --domain"));
+    }
+  }
+
+  private static String state(JsonNode report) {
+    return report.path("state").asString();
+  }
+}

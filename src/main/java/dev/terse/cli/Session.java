@@ -1,0 +1,42 @@
+package dev.terse.cli;
+
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a command has of the world outside. */
+record Session(Map<String, String> variables, InputStream in, PrintStream out, PrintStream err) {
+  @Nullable String variable(String name) {
+    String value = variables.get(name);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  /** Keeps other people's text from steering the terminal. */
+  static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}&&[^\\n]]", " ");
+  }
+
+  /** Redraws a bar, on a terminal only. */
+  void progress(long done, long total) {
+    if (onTerminal() && total > 0) {
+      int filled = (int) (30 * done / total);
+      err.printf(
+          "\r[%s%s] %,d of %,d rows%s",
+          "#".repeat(filled), " ".repeat(30 - filled), done, total, done == total ? "\n" : "");
+    }
+  }
+
+  /** Redraws a count, on a terminal only. */
+  void downloaded(long bytes, boolean finished) {
+    if (onTerminal()) {
+      err.printf("\r%,.1f MB%s", bytes / 1e6, finished ? "\n" : "");
+    }
+  }
+
+  @SuppressWarnings(
+      "SystemConsoleNull") // Only Java 22 to 24 give a console where there is no terminal.
+  private static boolean onTerminal() {
+    return System.console() != null;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.terse.transfer;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of one link of a file.
+ *
+ * @param code null if it has none, or none yet
+ */
+record Result(long line, Kind kind, int domainId, @Nullable String code, @Nullable String detail) {
+  enum Kind {
+    IMPORTED,
+    SKIPPED,
+    REJECTED
+  }
+
+  static Result of(Entry entry, Kind kind, @Nullable String code) {
+    return new Result(entry.line(), kind, entry.draft().domainId(), code, null);
+  }
+
+  static Result rejected(long line, @Nullable String detail) {
+    return new Result(line, Kind.REJECTED, 0, null, detail);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.terse.transfer;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
+import java.io.Flushable;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes CSV in which no cell can run as a spreadsheet's formula. */
+final class SafeCsv implements Flushable {
+  private final CsvWriter writer;
+
+  /** Starts with a byte-order mark, without which Excel does not read UTF-8. */
+  SafeCsv(Writer out, Collection<String> header) throws IOException {
+    out.write('\uFEFF');
+    writer = CsvWriter.builder().quoteStrategy(QuoteStrategies.NON_EMPTY).build(out);
+    writer.writeRecord(header);
+  }
+
+  void row(Stream<? extends @Nullable Object> values) {
+    writer.writeRecord(values.map(value -> cell(Objects.toString(value, ""))).toList());
+  }
+
+  /** An apostrophe is escaped too, so that reading can always drop the first one. */
+  private static String cell(String text) {
+    return !text.isEmpty() && "=+-@\t\r'＝＋－＠".indexOf(text.charAt(0)) >= 0 ? "'" + text : text;
+  }
+
+  @Override
+  public void flush() throws IOException {
+    writer.flush();
+  }
+}

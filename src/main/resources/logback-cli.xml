@@ -1,0 +1,4 @@
+<!-- Commands report their own failures. -->
+<configuration>
+  <root level="OFF"/>
+</configuration>

@@ -1,0 +1,82 @@
+package dev.terse.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Node;
+import dev.terse.testing.Servers;
+import dev.terse.testing.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CliTest {
+  private static Terminal terse(String input, Object... arguments) {
+    return Terminal.run(Terminal.against(Cell.admin, Node.ADMIN_KEY), input, arguments);
+  }
+
+  @Test
+  void shortensListsAndExports() {
+    String tag = Cell.word();
+    List<String> lines =
+        terse("a.example\n\nnonsense\nb.example\n", "shorten", "--tag", tag)
+            .expect(1)
+            .out()
+            .lines()
+            .toList();
+    assertThat(lines).hasSize(3).element(1).isEqualTo("");
+    assertThat(terse("", "shorten", "--json", "--alias", tag, "c.example").expect(0).out())
+        .contains("\"code\":\"" + tag + "\"");
+    assertThat(terse("", "list", "--tag", tag, "--limit", 1).expect(0).out().strip())
+        .isEqualTo(lines.get(2) + "\t0\tactive\thttps://b.example/");
+    assertThat(terse("", "export", "--json", "--tag", tag).expect(0).out())
+        .hasLineCount(2)
+        .contains(lines.get(0));
+  }
+
+  @Test
+  void importsAndSavesTheRows(@TempDir Path folder) {
+    Terminal done =
+        terse(Cell.url() + "\nnonsense\n", "import", "-", "--rows", folder.resolve("rows.csv"))
+            .expect(1);
+    assertThat(done.out()).startsWith("1 imported, 0 skipped, 1 rejected");
+    assertThat(done.err()).startsWith("Line 2: url is not");
+    assertThat(folder.resolve("rows.csv")).content().contains(Cell.admin.base());
+  }
+
+  @Test
+  void managesKeys() {
+    String name = Cell.word();
+    Map<String, String> asViewer =
+        Terminal.against(
+            Cell.admin,
+            terse("", "keys", "create", name, "--role", "viewer").expect(0).out().strip());
+    assertThat(Terminal.run(asViewer, "", "capacity").expect(0).out()).contains("3521614606208");
+    terse(
+            "",
+            "keys",
+            "revoke",
+            terse("", "keys", "list")
+                .out()
+                .lines()
+                .filter(line -> line.contains(name))
+                .findAny()
+                .orElseThrow()
+                .split("\t", 2)[0])
+        .expect(0);
+    assertThat(Terminal.run(asViewer, "", "list").expect(1).err()).contains("TERSE_KEY");
+  }
+
+  @Test
+  void exitCodesTellTheKindOfFailure() throws IOException {
+    assertThat(terse("", "import", "--help").expect(0).out()).contains("--dry-run");
+    terse("", "list", "--nonsense").expect(2);
+    assertThat(terse("", "import", "missing.csv").expect(1).err())
+        .contains("missing.csv cannot be found");
+    Terminal.run(Terminal.against(new Client(Servers.freePort()), "k"), "", "list").expect(3);
+  }
+}
