@@ -1,10 +1,12 @@
 """Starts the jar and its neighbours on loopback in a temporary folder, and stops them again."""
 
 import contextlib
+import http.client
 import json
 import os
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,6 +16,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+JAVA = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
 KEY = secrets.token_hex(16)
 
 
@@ -49,11 +52,11 @@ class Servers(contextlib.ExitStack):
 
     def start(self):
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="terse-bench-")))
+        self.jar = shutil.copy(ROOT / "target/terse.jar", self.folder)
         self.port, redis = free_port(), free_port()
         self.spawn(["redis-server", "--bind", "127.0.0.1", "--port", str(redis), "--save", "", "--logfile", "log"])
-        java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
         self.terse = self.spawn(
-            [java, f"@{ROOT}/deploy/jvm.options", *self.java_options, "-jar", ROOT / "target/terse.jar"],
+            [JAVA, f"@{ROOT}/deploy/jvm.options", *self.java_options, "-jar", self.jar],
             SERVER_PORT=str(self.port),
             SPRING_DATA_REDIS_URL=f"redis://127.0.0.1:{redis}",
             TERSE_ADMIN_KEY=KEY,
@@ -102,6 +105,19 @@ class Servers(contextlib.ExitStack):
         request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", data, {"X-Api-Key": KEY})
         with urllib.request.urlopen(request, timeout=60) as answer:
             return answer.read().decode()
+
+    def command(self, *arguments):
+        variables = os.environ | {"TERSE_URL": f"http://127.0.0.1:{self.port}", "TERSE_KEY": KEY}
+        return subprocess.Popen([JAVA, "-jar", self.jar, *arguments], env=variables, stdout=subprocess.PIPE)
+
+    def visit(self, code):
+        """Returns the seconds that one redirect took."""
+        started = time.monotonic()
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=10)) as connection:
+            connection.request("GET", "/" + code)
+            if (status := connection.getresponse().status) != 302:
+                raise SystemExit(f"A visit got {status}")
+        return time.monotonic() - started
 
     def metric(self, series):
         return float(re.search(rf"^{re.escape(series)} (\S+)", self.request("/actuator/prometheus"), re.M)[1])
