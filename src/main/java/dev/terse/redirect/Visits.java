@@ -144,8 +144,9 @@ final class Visits {
 
   private Answer unknown(Visit visit) {
     String spelling = visit.address().spelling();
-    String fallback = spelling.isEmpty() ? visit.domain().rootUrl() : visit.domain().notFoundUrl();
-    if (spelling.isEmpty() ? fallback == null : spelling.equalsIgnoreCase("app")) {
+    boolean root = spelling.isEmpty() && !visit.preview();
+    String fallback = root ? visit.domain().rootUrl() : visit.domain().notFoundUrl();
+    if (root ? fallback == null : spelling.equalsIgnoreCase("app")) {
       return new Answer.Redirect(302, site.path() + "/app/", NO_STORE);
     }
     if (fallback == null || !visit.reads() || blocked.blocks(Destination.hostNameOf(fallback))) {

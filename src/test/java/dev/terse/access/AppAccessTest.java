@@ -34,7 +34,7 @@ class AppAccessTest {
       GET  /app/charts?code=NAME           200 200 404 403 200 0 0
       GET  /app/import                     200 200 200 403 403 0 0
       GET  /app/import/report?id=0-0-0-0-0 404 404 404 403 403 0 0
-      POST /app/imports                    400 400 400 403 403 0 0 _
+      POST /app/imports?unknown=1          400 400 400 403 403 0 0 _
       GET  /app/imports/{id}               404 404 404 403 403 0 0
       GET  /app/imports/{id}/rows          404 404 404 403 403 0 0
       GET  /app/export?tag=NAME            200 200 200 403 200 0 0
