@@ -27,6 +27,8 @@
     <!-- The profiles below pick the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone.checks>
+    <!-- For the JVMs that run the tests. -->
+    <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
   </properties>
 
   <dependencies>
@@ -309,12 +311,6 @@
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
