@@ -152,14 +152,16 @@ class FreshnessTest {
     awaitTheNews();
     mend();
     try (Jedis direct = new Jedis(Servers.REDIS.getHostString(), Servers.REDIS.getPort())) {
-      assertThat(direct.get(editor.bean(Instance.class).redisKey("link:1/" + code)))
-          .asString()
-          .contains(OLD);
+      byte[] key = editor.bean(Instance.class).redisKey("link:1/" + code);
+      byte[] stale = direct.get(key);
+      assertThat(stale).asString().contains(OLD);
+      assertThat(visit(reader)).isEqualTo(NEW);
+      try (Node cold = new Node(database, Node.redisAt(Servers.REDIS))) {
+        // As after a failover to a replica that missed the edit.
+        direct.set(key, stale);
+        assertThat(visit(cold)).isEqualTo(NEW);
+      }
     }
-    try (Node cold = new Node(database, Node.redisAt(Servers.REDIS))) {
-      assertThat(visit(cold)).isEqualTo(NEW);
-    }
-    assertThat(visit(reader)).isEqualTo(NEW);
   }
 
   @Test

@@ -13,6 +13,8 @@ import dev.terse.testing.Node;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -254,6 +256,23 @@ class VisitTest {
     assertThat(Parallel.statuses(Parallel.run(200, n -> Cell.either(n).browser.get("/" + code))))
         .isEqualTo(Map.of(302, 10L, 410, 190L));
     assertThat(admin.get("/api/v1/links/" + code).text("state")).isEqualTo("used-up");
+  }
+
+  @Test
+  void visitorsWhoAllFoundTheLastVisitFreeCannotAllSpendIt() throws SQLException {
+    String code = link("'maxVisits':1");
+    try (Connection holder = Cell.database.sql.getDataSource().getConnection()) {
+      holder.setAutoCommit(false);
+      holder.createStatement().execute("select from link where code = '" + code + "' for update");
+      var visits =
+          CompletableFuture.supplyAsync(
+              () -> Parallel.run(4, n -> Cell.either(n).browser.get("/" + code)));
+      await()
+          .until(
+              () -> Cell.database.number("select count(*) from pg_locks where not granted") >= 4);
+      holder.commit();
+      assertThat(Parallel.statuses(visits.join())).isEqualTo(Map.of(302, 1L, 410, 3L));
+    }
   }
 
   @Test
