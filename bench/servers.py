@@ -82,8 +82,11 @@ class Servers(contextlib.ExitStack):
     def start_nginx(self, links):
         port = free_port()
         entries = "\n".join(f'/{code} "{url}";' for code, url in links.items())
-        paths = "".join(f"{kind}_temp_path nginx-temp;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
-        (self.folder / "nginx.conf").write_text(f"""
+        paths = "".join(
+            f"{kind}_temp_path nginx-temp;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        )
+        (self.folder / "nginx.conf").write_text(
+            f"""
             daemon off; pid nginx.pid; worker_processes auto;
             events {{}}
             http {{
@@ -95,7 +98,8 @@ class Servers(contextlib.ExitStack):
                 if ($target) {{ return 302 $target; }}
                 return 404;
               }}
-            }}""")
+            }}"""
+        )
         self.spawn(["nginx", "-p", self.folder, "-e", "stderr", "-c", "nginx.conf"])
         wait_for("nginx to start", lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
         return port
