@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -70,15 +71,22 @@ class VisitTest {
     try {
       for (ExecutorService pool : List.of(workers.visits, workers.api)) {
         ThreadPoolExecutor threads = (ThreadPoolExecutor) pool;
+        AtomicInteger stuck = new AtomicInteger();
         await()
             .pollInterval(Duration.ofMillis(5))
             .ignoreExceptions()
             .until(
                 () -> {
+                  // Looked at first: only once every thread is stuck does a full queue stay full.
+                  boolean allStuck = stuck.get() == threads.getMaximumPoolSize();
                   while (threads.getQueue().remainingCapacity() > 0) {
-                    threads.execute(release::join);
+                    threads.execute(
+                        () -> {
+                          stuck.incrementAndGet();
+                          release.join();
+                        });
                   }
-                  return threads.getActiveCount() == threads.getMaximumPoolSize();
+                  return allStuck;
                 });
       }
       program.get("/" + code).expect(302);
