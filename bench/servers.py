@@ -2,22 +2,28 @@
 
 import contextlib
 import http.client
+import io
 import json
 import os
 import re
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.request
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 JAVA = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
 KEY = secrets.token_hex(16)
+
+# A setting left in the shell must not point a fault or a flood at somebody's real server.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if not re.match("(TERSE|SPRING|SERVER|MANAGEMENT)_|PG", k)}
 
 
 def free_port():
@@ -28,114 +34,225 @@ def free_port():
 def wait_for(what, condition, seconds=120):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, subprocess.SubprocessError):
             if condition():
                 return
-        time.sleep(0.2)
-    raise SystemExit(f"Gave up waiting for {what}")
+        time.sleep(0.1)
+    raise SystemExit(f"Gave up waiting for {what} after {seconds} s")
 
 
-class Servers(contextlib.ExitStack):
-    """Terse on its embedded PostgreSQL, which pgbench uses too, and Redis."""
+class Sandbox(contextlib.ExitStack):
+    """A folder with a copy of the jar. Leaving it stops every server that was started in it."""
 
-    def __init__(self, java_options):
+    def __init__(self, kept_folder=None):
         super().__init__()
-        self.java_options = java_options
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped"))
+        self.folder = Path(kept_folder or self.enter_context(tempfile.TemporaryDirectory(prefix="terse-"))).resolve()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.jar = shutil.copy(ROOT / "target/terse.jar", self.folder)
 
-    def __enter__(self):
-        try:
-            self.start()
-        except BaseException:
-            self.close()
-            raise
+
+class Server:
+    """A process with a folder and a port of its own. Only it and its children are ever signalled."""
+
+    STOP = signal.SIGTERM
+
+    def __init__(self, sandbox, name):
+        self.sandbox, self.name, self.port = sandbox, name, free_port()
+        self.folder = sandbox.folder / name
+        self.folder.mkdir(exist_ok=True)
+        self.log = self.folder / "output.log"
+        self.process = None
+        sandbox.callback(self.stop)
+
+    def spawn(self, command, **variables):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                list(map(str, command)), cwd=self.folder, env=ENVIRONMENT | variables, stdout=log, stderr=log
+            )
+
+    def await_ready(self):
+        def ready():
+            if self.process.poll() is not None:
+                raise SystemExit(f"{self.name} did not start:\n{self.log.read_text()[-3000:]}")
+            return self.answers()
+
+        wait_for(f"{self.name} to start", ready)
+        return self
+
+    def answers(self):
+        socket.create_connection(("127.0.0.1", self.port)).close()
+        return True
+
+    def signal(self, number):
+        children = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True).stdout.split()
+        for pid in [self.process.pid, *map(int, children)]:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    def freeze(self):
+        # Twice, for a child that was born during the first.
+        self.signal(signal.SIGSTOP)
+        self.signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.signal(signal.SIGCONT)
+
+    def kill(self):
+        self.freeze()
+        self.signal(signal.SIGKILL)
+        self.process.wait()
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.thaw()
+            self.process.send_signal(self.STOP)
+            try:
+                self.process.wait(90)
+            except subprocess.TimeoutExpired:
+                self.kill()
+                raise
+
+
+class Database:
+    """A way into PostgreSQL, for psql and pgbench."""
+
+    def __init__(self, port, password=""):
+        variables = {"PGHOST": "127.0.0.1", "PGPORT": str(port), "PGUSER": "terse", "PGDATABASE": "postgres"}
+        self.environment = ENVIRONMENT | variables | {"PGPASSWORD": password}
+
+    def run(self, *command, **options):
+        return subprocess.run(command, env=self.environment, check=True, stdout=subprocess.PIPE, text=True, **options)
+
+    def sql(self, statement, **options):
+        return self.run("psql", "-XAtqc", statement, **options).stdout.strip()
+
+
+class Redis(Server):
+    def __init__(self, sandbox):
+        super().__init__(sandbox, "redis")
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        self.spawn(["redis-server", "--bind", "127.0.0.1", "--port", self.port, "--save", "", "--rdbcompression", "no"])
+        return self.await_ready()
+
+    def call(self, command):
+        subprocess.run(["redis-cli", "-e", "-p", str(self.port), command], check=True, capture_output=True)
+
+
+class Postgres(Server):
+    """The jar's own build of PostgreSQL, run as an external server."""
+
+    STOP = signal.SIGINT
+    # PostgreSQL refuses root.
+    AS_USER = ["unshare", "--user"] if os.geteuid() == 0 else []
+
+    def __init__(self, sandbox, name):
+        super().__init__(sandbox, name)
+        self.programs = sandbox.folder / "postgres-programs"
+        self.data = self.folder / "data"
+        self.database = Database(self.port)
+
+    def create(self):
+        with zipfile.ZipFile(self.sandbox.jar) as jar:
+            packed = jar.read(next(name for name in jar.namelist() if "embedded-postgres-binaries" in name))
+        with zipfile.ZipFile(io.BytesIO(packed)) as binaries:
+            archive = binaries.read(next(name for name in binaries.namelist() if name.endswith(".txz")))
+        self.programs.mkdir()
+        subprocess.run(["tar", "-xJ", "--no-same-owner", "-C", self.programs], input=archive, check=True)
+        self.program("initdb", "--username=terse", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+        return self
+
+    def standby(self):
+        """Copies this server, which must be stopped. From then on each commit here waits for the copy."""
+        copy = Postgres(self.sandbox, "standby")
+        shutil.copytree(self.data, copy.data)
+        (copy.data / "standby.signal").touch()
+        (copy.data / "postgresql.auto.conf").write_text(
+            f"primary_conninfo = 'host=127.0.0.1 port={self.port} user=terse'\nwal_retrieve_retry_interval = 200ms\n"
+        )
+        (self.data / "postgresql.auto.conf").write_text("synchronous_standby_names = '*'\n")
+        return copy
+
+    def program(self, name, *arguments):
+        command = [*self.AS_USER, self.programs / "bin" / name, "-D", self.data, *arguments]
+        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        options = ["-D", self.data, "-p", self.port, "-h", "127.0.0.1", "-k", ""]
+        self.spawn([*self.AS_USER, self.programs / "bin/postgres", *options])
+        return self.await_ready()
+
+    def answers(self):
+        return self.database.sql("select 1", stderr=subprocess.DEVNULL, timeout=5)
+
+
+class Terse(Server):
+    """The jar, with the JVM options of the container image."""
+
+    def __init__(self, sandbox, name, java_options=(), **settings):
+        super().__init__(sandbox, name)
+        self.java_options = java_options
+        self.settings = {"SERVER_PORT": str(self.port), "TERSE_ADMIN_KEY": KEY, "MALLOC_ARENA_MAX": "2"}
+        self.settings |= {"TERSE_TRUSTED_PROXIES": "127.0.0.1"} | settings
+
+    def launch(self):
+        self.spawn([JAVA, f"@{ROOT}/deploy/jvm.options", *self.java_options, "-jar", self.sandbox.jar], **self.settings)
         return self
 
     def start(self):
-        self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="terse-bench-")))
-        self.jar = shutil.copy(ROOT / "target/terse.jar", self.folder)
-        self.port, redis = free_port(), free_port()
-        self.spawn(["redis-server", "--bind", "127.0.0.1", "--port", str(redis), "--save", "", "--logfile", "log"])
-        self.terse = self.spawn(
-            [JAVA, f"@{ROOT}/deploy/jvm.options", *self.java_options, "-jar", self.jar],
-            SERVER_PORT=str(self.port),
-            SPRING_DATA_REDIS_URL=f"redis://127.0.0.1:{redis}",
-            TERSE_ADMIN_KEY=KEY,
-            TERSE_TRUSTED_PROXIES="127.0.0.1",
-            MALLOC_ARENA_MAX="2",
-        )
-        wait_for("Terse to start", lambda: self.request("/actuator/health"))
-        data = self.folder / "data"
-        self.pg_env = os.environ | {
-            "PGHOST": "127.0.0.1",
-            "PGPORT": (data / "postgres/postmaster.pid").read_text().splitlines()[3],
-            "PGUSER": "terse",
-            "PGPASSWORD": (data / "postgres.password").read_text(),
-            "PGDATABASE": "postgres",
-        }
+        return self.launch().await_ready()
 
-    def spawn(self, command, **variables):
-        process = subprocess.Popen(command, cwd=self.folder, env=os.environ | variables, stdout=sys.stderr)
-        self.callback(process.wait)
-        self.callback(process.terminate)
-        return process
+    def answers(self):
+        return self.request("/actuator/health/readiness")
 
-    def start_nginx(self, links):
-        port = free_port()
-        entries = "\n".join(f'/{code} "{url}";' for code, url in links.items())
-        paths = "".join(
-            f"{kind}_temp_path nginx-temp;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        )
-        (self.folder / "nginx.conf").write_text(
-            f"""
-            daemon off; pid nginx.pid; worker_processes auto;
-            events {{}}
-            http {{
-              {paths} access_log off; keepalive_requests 1000000000;
-              map_hash_max_size 65536; map_hash_bucket_size 128;
-              map $uri $target {{ {entries} }}
-              server {{
-                listen 127.0.0.1:{port} reuseport;
-                if ($target) {{ return 302 $target; }}
-                return 404;
-              }}
-            }}"""
-        )
-        self.spawn(["nginx", "-p", self.folder, "-e", "stderr", "-c", "nginx.conf"])
-        wait_for("nginx to start", lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
-        return port
+    def embedded(self):
+        port = (self.folder / "data/postgres/postmaster.pid").read_text().splitlines()[3]
+        return Database(port, (self.folder / "data/postgres.password").read_text())
 
     def request(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", data, {"X-Api-Key": KEY})
-        with urllib.request.urlopen(request, timeout=60) as answer:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as answer:
             return answer.read().decode()
 
-    def command(self, *arguments):
-        variables = os.environ | {"TERSE_URL": f"http://127.0.0.1:{self.port}", "TERSE_KEY": KEY}
-        return subprocess.Popen([JAVA, "-jar", self.jar, *arguments], env=variables, stdout=subprocess.PIPE)
+    def send(self, method, path, body=None, headers={}, timeout=10):
+        """Makes one request on a new connection, and returns its status, its headers and its body."""
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=timeout)) as connection:
+            connection.request(method, path, body, headers)
+            answer = connection.getresponse()
+            return answer.status, answer.headers, answer.read()
+
+    def shorten(self, urls):
+        """Returns each new code with its URL."""
+        links = {}
+        for start in range(0, len(urls), 1000):
+            made = json.loads(self.request("/shorten/bulk", [{"url": url} for url in urls[start : start + 1000]]))
+            links |= {link["code"]: link["url"] for link in made}
+        return links
 
     def visit(self, code):
         """Returns the seconds that one redirect took."""
         started = time.monotonic()
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=10)) as connection:
-            connection.request("GET", "/" + code)
-            if (status := connection.getresponse().status) != 302:
-                raise SystemExit(f"A visit got {status}")
+        if (status := self.send("GET", "/" + code)[0]) != 302:
+            raise SystemExit(f"A visit got {status}")
         return time.monotonic() - started
+
+    def command(self, *arguments):
+        variables = ENVIRONMENT | {"TERSE_URL": f"http://127.0.0.1:{self.port}", "TERSE_KEY": KEY}
+        return subprocess.Popen([JAVA, "-jar", self.sandbox.jar, *arguments], env=variables, stdout=subprocess.PIPE)
 
     def metric(self, series):
         return float(re.search(rf"^{re.escape(series)} (\S+)", self.request("/actuator/prometheus"), re.M)[1])
 
-    def sql(self, statement):
-        command = ["psql", "-XAtqc", statement]
-        return subprocess.run(command, env=self.pg_env, check=True, capture_output=True, text=True).stdout.strip()
-
-    def await_clicks(self):
+    def await_clicks(self, database, seconds=10):
         """Holds Terse to its promise that statistics are current within 10 seconds."""
         wait_for(
             "clicks to be folded",
-            lambda: self.metric("terse_clicks_pending") == 0 and self.sql("select count(*) from click_batch") == "0",
-            seconds=10,
+            lambda: self.metric("terse_clicks_pending") == 0
+            and database.sql("select count(*) from click_batch") == "0",
+            seconds,
         )
 
     def await_creations(self):
@@ -146,5 +263,30 @@ class Servers(contextlib.ExitStack):
             last, now = now, self.metric('terse_shorten_total{result="created"}')
 
     def peak_megabytes(self):
-        status = Path(f"/proc/{self.terse.pid}/status").read_text()
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+
+
+class Nginx(Server):
+    """The baseline: links in a static map."""
+
+    def start(self, links):
+        entries = "\n".join(f'/{code} "{url}";' for code, url in links.items())
+        paths = "".join(f"{kind}_temp_path temp;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
+        (self.folder / "nginx.conf").write_text(
+            f"""
+            daemon off; pid nginx.pid; worker_processes auto;
+            events {{}}
+            http {{
+              {paths} access_log off; keepalive_requests 1000000000;
+              map_hash_max_size 65536; map_hash_bucket_size 128;
+              map $uri $target {{ {entries} }}
+              server {{
+                listen 127.0.0.1:{self.port} reuseport;
+                if ($target) {{ return 302 $target; }}
+                return 404;
+              }}
+            }}"""
+        )
+        self.spawn(["nginx", "-p", self.folder, "-e", "stderr", "-c", "nginx.conf"])
+        return self.await_ready()
