@@ -13,6 +13,7 @@ create table click_batch (
 alter table click_batch alter data set storage external;
 
 -- In details, a name's first letter gives its dimension: see Dimension.java.
+-- Here and in click_day, the rows of link_id 0 are the sum of all links.
 create table click_quarter (
   link_id bigint not null,
   start timestamptz not null,

@@ -31,8 +31,11 @@ create function link_text(code text, url text, words text) returns text
 
 create index link_search on link using gin (link_text(code, url, words) gin_trgm_ops);
 create index link_tags on link using gin (tags) where tags <> '{}';
+create index link_tagged on link (created_at) where tags <> '{}';
 create index link_newest on link (created_at, id);
 create index link_owner on link (owner, created_at, id);
 create index link_domain on link (domain_id, created_at, id);
 create index link_deleted on link (created_at, id) where deleted;
+-- Lets a fold of clicks find the erased links without reading the others.
+create index link_erased on link (id) where erased;
 create index link_total_clicks on link_total (clicks, link_id);

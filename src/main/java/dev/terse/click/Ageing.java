@@ -30,12 +30,6 @@ final class Ageing {
   private final Clicks clicks;
   private final Clock clock;
 
-  private record Quarter(Slot slot, long clicks, long bots, String details) {
-    Slot day() {
-      return new Slot(slot.linkId(), slot.quarter() - slot.quarter() % QUARTERS_A_DAY);
-    }
-  }
-
   Ageing(
       JdbcTemplate sql,
       TransactionTemplate transaction,
@@ -57,9 +51,7 @@ final class Ageing {
             transaction.executeWithoutResult(
                 status -> {
                   if (RollUpLock.tryTake(sql)) {
-                    takeOldQuarters().stream()
-                        .collect(Collectors.groupingBy(Quarter::day))
-                        .forEach(this::addToDay);
+                    age("true");
                   }
                 }));
   }
@@ -70,33 +62,54 @@ final class Ageing {
         () -> sql.update("delete from click_writer where seen_at < now() - interval '1 year'"));
   }
 
-  private List<Quarter> takeOldQuarters() {
-    return sql.query(
-        """
-        delete from click_quarter
-        where ctid = any (array(select ctid from click_quarter where start < ? order by start limit ?))
-        returning link_id, extract(epoch from start)::bigint * 1000, clicks, bots, details
-        """,
-        (row, n) ->
-            new Quarter(
-                new Slot(row.getLong(1), Slot.quarterOf(row.getLong(2))),
-                row.getLong(3),
-                row.getLong(4),
-                row.getString(5)),
-        Times.toSql(clock.instant().minus(KEPT_FINE).truncatedTo(ChronoUnit.DAYS)),
-        ROWS_AT_ONCE);
+  /** Folds all that is due of two links. The caller holds the lock. */
+  void catchUp(long linkId, long otherLinkId) {
+    boolean more = true;
+    while (more) {
+      more = age("link_id in (" + linkId + ", " + otherLinkId + ")");
+    }
   }
 
-  private void addToDay(Slot day, List<Quarter> quarters) {
-    Breakdown breakdown = new Breakdown();
+  /** Returns whether old quarters may be left over. */
+  private boolean age(String links) {
+    List<RollUp> quarters =
+        sql.query(
+            """
+            delete from click_quarter
+            where ctid = any (array(select ctid from click_quarter where start < ? and %s order by start limit ?))
+            returning link_id, extract(epoch from start)::bigint * 1000, clicks, bots, details
+            """
+                .formatted(links),
+            (row, n) ->
+                new RollUp(
+                    new Slot(row.getLong(1), Slot.quarterOf(row.getLong(2))),
+                    row.getLong(3),
+                    row.getLong(4),
+                    Breakdown.of(row.getString(5))),
+            Times.toSql(clock.instant().minus(KEPT_FINE).truncatedTo(ChronoUnit.DAYS)),
+            ROWS_AT_ONCE);
+    quarters.stream()
+        .collect(Collectors.groupingBy(quarter -> dayOf(quarter.slot())))
+        .forEach(this::addToDay);
+    return quarters.size() == ROWS_AT_ONCE;
+  }
+
+  private static Slot dayOf(Slot slot) {
+    return new Slot(slot.linkId(), slot.quarter() - slot.quarter() % QUARTERS_A_DAY);
+  }
+
+  private void addToDay(Slot day, List<RollUp> quarters) {
+    Breakdown breakdown = RollUp.sum(day, quarters).breakdown();
     sql.queryForList(
             "select details from click_day where link_id = ? and start = to_timestamp(?)",
             String.class,
             day.linkId(),
             day.startSecond())
         .forEach(json -> breakdown.addJson(requireNonNull(json)));
-    quarters.forEach(quarter -> breakdown.addJson(quarter.details()));
-    clicks.detailDropped(breakdown.trim());
+    long trimmed = breakdown.trim();
+    if (day.linkId() != RollUp.ALL_LINKS) {
+      clicks.detailDropped(trimmed);
+    }
     sql.update(
         """
         insert into click_day as old values (?, to_timestamp(?), ?, ?, ?, ?::json)
@@ -106,8 +119,8 @@ final class Ageing {
         day.linkId(),
         day.startSecond(),
         quarters.stream().mapToInt(quarter -> quarter.slot().quarter() - day.quarter()).toArray(),
-        quarters.stream().mapToLong(Quarter::clicks).toArray(),
-        quarters.stream().mapToLong(Quarter::bots).toArray(),
+        quarters.stream().mapToLong(RollUp::people).toArray(),
+        quarters.stream().mapToLong(RollUp::bots).toArray(),
         breakdown.toJson());
   }
 }

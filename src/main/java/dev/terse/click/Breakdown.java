@@ -17,8 +17,18 @@ final class Breakdown {
 
   private final Map<String, long[]> counts = new HashMap<>();
 
+  static Breakdown of(String json) {
+    Breakdown breakdown = new Breakdown();
+    breakdown.addJson(json);
+    return breakdown;
+  }
+
   void add(String key, long clicks) {
     counts.computeIfAbsent(key, unused -> new long[1])[0] += clicks;
+  }
+
+  void add(Breakdown other) {
+    other.counts.forEach((key, count) -> add(key, count[0]));
   }
 
   void addJson(String json) {
@@ -28,6 +38,20 @@ final class Breakdown {
         add(key, in.nextLongValue(0));
       }
     }
+  }
+
+  /** Takes a part away again. What is not found under its own name has gone into "Other". */
+  void subtract(Breakdown part) {
+    part.counts.forEach(
+        (key, count) -> take(key.charAt(0) + "Other", count[0] - take(key, count[0])));
+    counts.values().removeIf(count -> count[0] == 0);
+  }
+
+  private long take(String key, long wanted) {
+    long[] count = counts.getOrDefault(key, new long[1]);
+    long taken = Math.min(wanted, count[0]);
+    count[0] -= taken;
+    return taken;
   }
 
   /** Merges the rarest names of each dimension into "Other", and returns how many clicks moved. */

@@ -18,8 +18,8 @@ final class Fold implements Batch.Reader {
     private static final int PROFILE_BITS = 24;
 
     final Slot slot;
-    long people;
-    long bots;
+    private long people;
+    private long bots;
     private long[] entries = new long[4];
     private int size;
 
@@ -35,14 +35,14 @@ final class Fold implements Batch.Reader {
       people += count;
     }
 
-    Breakdown breakdown() {
+    RollUp rollUp() {
       Breakdown breakdown = new Breakdown();
       for (int i = 0; i < size; i++) {
         for (String key : keys.get((int) (entries[i] & ((1 << PROFILE_BITS) - 1)))) {
           breakdown.add(key, entries[i] >>> PROFILE_BITS);
         }
       }
-      return breakdown;
+      return new RollUp(slot, people, bots, breakdown);
     }
   }
 

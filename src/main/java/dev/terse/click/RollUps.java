@@ -1,10 +1,14 @@
 package dev.terse.click;
 
-import dev.terse.link.LinkErased;
 import dev.terse.store.ChangeLog;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import org.springframework.context.event.EventListener;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -68,15 +72,38 @@ final class RollUps {
             },
             MAX_BYTES);
     List<Fold.Tally> tallies = fold.inIndexOrder();
+    Map<Slot, RollUp> ofAllLinks = new HashMap<>();
     for (int from = 0; from < tallies.size(); from += SLOTS_AT_ONCE) {
-      merge(tallies.subList(from, Math.min(tallies.size(), from + SLOTS_AT_ONCE)));
+      List<RollUp> rows =
+          unlessErased(tallies.subList(from, Math.min(tallies.size(), from + SLOTS_AT_ONCE)));
+      Stream.concat(ofAllLinks.values().stream(), rows.stream())
+          .collect(Collectors.groupingBy(row -> new Slot(RollUp.ALL_LINKS, row.slot().quarter())))
+          .forEach((slot, parts) -> ofAllLinks.put(slot, RollUp.sum(slot, parts)));
+      clicks.detailDropped(merge(rows));
+    }
+    if (!ofAllLinks.isEmpty()) {
+      merge(List.copyOf(ofAllLinks.values()));
     }
     return sizes.stream().mapToInt(Integer::intValue).sum() >= MAX_BYTES;
   }
 
-  private void merge(List<Fold.Tally> tallies) {
-    long[] links = tallies.stream().mapToLong(tally -> tally.slot.linkId()).toArray();
-    long[] starts = tallies.stream().mapToLong(tally -> tally.slot.startSecond()).toArray();
+  private List<RollUp> unlessErased(List<Fold.Tally> tallies) {
+    Set<Long> erased =
+        new HashSet<>(
+            sql.queryForList(
+                "select id from link where erased and id = any (?)",
+                Long.class,
+                (Object) tallies.stream().mapToLong(tally -> tally.slot.linkId()).toArray()));
+    return tallies.stream()
+        .filter(tally -> !erased.contains(tally.slot.linkId()))
+        .map(Fold.Tally::rollUp)
+        .toList();
+  }
+
+  /** Returns how many clicks lost part of their detail. */
+  private long merge(List<RollUp> rows) {
+    long[] links = rows.stream().mapToLong(row -> row.slot().linkId()).toArray();
+    long[] starts = rows.stream().mapToLong(row -> row.slot().startSecond()).toArray();
     List<String> before =
         sql.queryForList(
             """
@@ -86,43 +113,34 @@ final class RollUps {
             String.class,
             links,
             starts);
+    long trimmed = 0;
     String[] details = new String[links.length];
     for (int i = 0; i < details.length; i++) {
-      Breakdown breakdown = tallies.get(i).breakdown();
+      Breakdown breakdown = rows.get(i).breakdown();
       if (before.get(i) != null) {
         breakdown.addJson(before.get(i));
       }
-      clicks.detailDropped(breakdown.trim());
+      trimmed += breakdown.trim();
       details[i] = breakdown.toJson();
     }
     sql.update(
         """
         with added as (
-          select * from unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[], ?::text[]) s (link_id, start, clicks, bots, details)
-          where not (select erased from link where id = s.link_id)),
+          select * from unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[], ?::text[]) s (link_id, start, clicks, bots, details)),
         quarters as (
           insert into click_quarter as old
           select link_id, to_timestamp(start), clicks, bots, details::json from added
           on conflict (link_id, start) do update
           set clicks = old.clicks + excluded.clicks, bots = old.bots + excluded.bots, details = excluded.details)
-        insert into link_total as old select link_id, sum(clicks), sum(bots) from added group by 1
+        insert into link_total as old select link_id, sum(clicks), sum(bots) from added where link_id <> ? group by 1
         on conflict (link_id) do update set clicks = old.clicks + excluded.clicks, bots = old.bots + excluded.bots
         """,
         links,
         starts,
-        tallies.stream().mapToLong(tally -> tally.people).toArray(),
-        tallies.stream().mapToLong(tally -> tally.bots).toArray(),
-        details);
-  }
-
-  /**
-   * Runs in the erasing transaction. Clicks still on their way are dropped when they are folded.
-   */
-  @EventListener
-  void erase(LinkErased event) {
-    RollUpLock.take(sql);
-    for (String table : List.of("click_quarter", "click_day", "link_total")) {
-      sql.update("delete from " + table + " where link_id = ?", event.linkId());
-    }
+        rows.stream().mapToLong(RollUp::people).toArray(),
+        rows.stream().mapToLong(RollUp::bots).toArray(),
+        details,
+        RollUp.ALL_LINKS);
+    return trimmed;
   }
 }

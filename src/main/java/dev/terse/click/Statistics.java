@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -20,6 +21,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public final class Statistics {
   private static final int MAX_SHARES = 250;
+  private static final int TOP_LINKS = 10;
 
   /** Each link's quarters in the range, whether they have rows of their own or are in a day's. */
   private static final String QUARTERS =
@@ -59,22 +61,22 @@ public final class Statistics {
   }
 
   public Stats of(Link link, Timeline.Query query) {
-    return read("link_id = :link", Map.of("link", link.id()), query, false);
+    return read("link_id = " + link.id(), Map.of(), query, parameters -> null);
   }
 
   public Stats of(LinkFilter links, Timeline.Query query) {
-    String scope =
-        links.isEverything()
-            ? "true"
-            : "link_id in (select id from link l where " + links.condition() + ")";
-    return read(scope, links.parameters(), query, true);
+    if (links.isEverything()) {
+      return read("link_id = " + RollUp.ALL_LINKS, Map.of(), query, this::topOfAllLinks);
+    }
+    String scope = "link_id in (select id from link l where " + links.condition() + ")";
+    return read(scope, links.parameters(), query, parameters -> topLinks(scope, parameters));
   }
 
   private Stats read(
       String scope,
       Map<String, Object> scopeParameters,
       Timeline.Query query,
-      boolean withTopLinks) {
+      Function<Map<String, Object>, @Nullable List<Stats.TopLink>> topLinks) {
     Timeline timeline = Timeline.of(query, clock.instant());
     Map<String, Object> parameters = new HashMap<>(scopeParameters);
     parameters.put("from", timeline.from().atOffset(ZoneOffset.UTC));
@@ -100,7 +102,7 @@ public final class Statistics {
               ranking.apply(Dimension.BROWSER),
               ranking.apply(Dimension.SYSTEM),
               ranking.apply(Dimension.DEVICE),
-              withTopLinks ? topLinks(QUARTERS.formatted(scope), parameters) : null);
+              topLinks.apply(parameters));
         });
   }
 
@@ -147,14 +149,30 @@ public final class Statistics {
         .list();
   }
 
-  private List<Stats.TopLink> topLinks(String quarters, Map<String, Object> parameters) {
+  /**
+   * No link has more clicks in a range than in total. So the likely winners set a bar, and only
+   * links whose total reaches it are read.
+   */
+  private List<Stats.TopLink> topOfAllLinks(Map<String, Object> parameters) {
+    List<Stats.TopLink> likely =
+        topLinks(
+            "link_id in (select link_id from link_total order by clicks desc limit "
+                + 2 * TOP_LINKS
+                + ")",
+            parameters);
+    long bar = likely.size() < TOP_LINKS ? 1 : likely.get(TOP_LINKS - 1).clicks();
+    return topLinks(
+        "link_id in (select link_id from link_total where clicks >= " + bar + ")", parameters);
+  }
+
+  private List<Stats.TopLink> topLinks(String scope, Map<String, Object> parameters) {
     return sql.sql(
             """
             select code, domain_id, title, clicks from (
-              select link_id, sum(clicks) as clicks from (%s) q group by 1 having sum(clicks) > 0 order by 2 desc, 1 limit 10) top
+              select link_id, sum(clicks) as clicks from (%s) q group by 1 having sum(clicks) > 0 order by 2 desc, 1 limit %d) top
             join link on id = link_id order by clicks desc, id
             """
-                .formatted(quarters))
+                .formatted(QUARTERS.formatted(scope), TOP_LINKS))
         .params(parameters)
         .query(
             (row, n) ->

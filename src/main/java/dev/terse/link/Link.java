@@ -100,6 +100,10 @@ public class Link {
     return true;
   }
 
+  void forgetId() {
+    id = 0;
+  }
+
   void setDeleted(boolean deleted) {
     this.deleted = deleted;
     reuseKey = null;

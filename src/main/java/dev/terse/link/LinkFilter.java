@@ -14,9 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Which links are meant, as a condition on the table {@code link l}. Every value is a parameter.
  */
 public final class LinkFilter {
-  /** The best index depends on the words or the tag, so a plan must not be kept for later ones. */
+  /**
+   * The best index depends on the words or the tag, so a plan must not be kept for later ones.
+   * Where none helps, the server gives up before the driver does.
+   */
   public static final String PLAN_FOR_THESE_VALUES =
-      "set local plan_cache_mode = force_custom_plan; set local jit = off";
+      "set local plan_cache_mode = force_custom_plan; set local jit = off; set local"
+          + " statement_timeout = '25s'";
 
   private static final int MAX_WORDS = 10;
 

@@ -1,5 +1,7 @@
 package dev.terse.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.terse.access.Caller;
 import dev.terse.domain.DomainRegistry;
 import dev.terse.domain.Domains;
@@ -49,16 +51,33 @@ public class Links {
     candidates.stream().map(Link::domainId).distinct().forEach(registry::hold);
     List<Link> offered = withoutOthersSpellings(candidates);
     offered.sort(LOCK_ORDER);
-    offered.forEach(jpa::persist);
-    jpa.flush();
-    jpa.clear();
-    Set<Long> stored =
-        new HashSet<>(
-            sql.queryForList(
-                "select id from link where id = any (?)",
-                Long.class,
-                (Object) offered.stream().mapToLong(Link::id).toArray()));
-    return offered.stream().filter(link -> stored.contains(link.id())).collect(Collectors.toSet());
+    return insert(offered);
+  }
+
+  /**
+   * After a crash a sequence may give out IDs again that a node still holds. So a row with the
+   * right ID counts only if this transaction wrote it, and a link that met another's ID tries a new
+   * one.
+   */
+  private Set<Link> insert(List<Link> links) {
+    Set<Link> inserted = new HashSet<>();
+    for (List<Link> open = links; !open.isEmpty(); ) {
+      open.forEach(jpa::persist);
+      jpa.flush();
+      jpa.clear();
+      Map<Long, Link> byId = open.stream().collect(Collectors.toMap(Link::id, link -> link));
+      List<Link> displaced = new ArrayList<>();
+      sql.query(
+          "select id, xmin = pg_current_xact_id()::xid from link where id = any (?)",
+          row -> {
+            (row.getBoolean(2) ? inserted : displaced)
+                .add(requireNonNull(byId.get(row.getLong(1))));
+          },
+          (Object) open.stream().mapToLong(Link::id).toArray());
+      displaced.forEach(Link::forgetId);
+      open = displaced;
+    }
+    return inserted;
   }
 
   /**

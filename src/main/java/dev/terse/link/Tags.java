@@ -29,13 +29,28 @@ public final class Tags {
   }
 
   /** The most used first. */
-  public List<Count> all(Caller caller) {
+  List<Count> all(Caller caller) {
     LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
     return sql.sql(
             "select tag, count(*) from link l, unnest(tags) tag where tags <> '{}' and %s group by 1 order by 2 desc, 1 limit %d"
                 .formatted(filter.condition(), MAX_LISTED))
         .params(filter.parameters())
         .query((row, n) -> new Count(row.getString(1), row.getLong(2)))
+        .list();
+  }
+
+  /** The tags of the newest tagged links, the most used first, at a cost that does not grow. */
+  public List<String> recent(Caller caller) {
+    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    return sql.sql(
+            """
+            select tag from (select tags from link l where tags <> '{}' and %s order by created_at desc limit %d) newest,
+              unnest(tags) tag
+            group by 1 order by count(*) desc, 1 limit %2$d
+            """
+                .formatted(filter.condition(), MAX_LISTED))
+        .params(filter.parameters())
+        .query((row, n) -> row.getString(1))
         .list();
   }
 

@@ -63,7 +63,7 @@ class LinksPage {
             resultsOnly
                 ? new ModelAndView("app/links :: #results")
                 : new ModelAndView(
-                    "app/links", Map.of("tags", tags.all(caller), "domains", domains.all()));
+                    "app/links", Map.of("tags", tags.recent(caller), "domains", domains.all()));
     ModelAndView page =
         form.submit(
             () -> {

@@ -33,7 +33,7 @@ class StatsPages {
 
   @GetMapping("/overview")
   ModelAndView overview(Caller caller) {
-    return new ModelAndView("app/overview", "tags", tags.all(caller));
+    return new ModelAndView("app/overview", "tags", tags.recent(caller));
   }
 
   /** Loaded into a page by its script, which alone knows the viewer's time zone. */

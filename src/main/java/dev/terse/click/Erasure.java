@@ -1,0 +1,67 @@
+package dev.terse.click;
+
+import dev.terse.link.LinkErased;
+import java.time.OffsetDateTime;
+import org.springframework.context.event.EventListener;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** Removes an erased link's clicks, also from the rows that sum all links. */
+@Component
+final class Erasure {
+  private final JdbcTemplate sql;
+  private final Ageing ageing;
+
+  Erasure(JdbcTemplate sql, Ageing ageing) {
+    this.sql = sql;
+    this.ageing = ageing;
+  }
+
+  /**
+   * Runs in the erasing transaction. Clicks still on their way are dropped when they are folded.
+   */
+  @EventListener
+  void erase(LinkErased event) {
+    RollUpLock.take(sql);
+    // Now each of the link's rows has its counterpart in the same table.
+    ageing.catchUp(event.linkId(), RollUp.ALL_LINKS);
+    subtract(
+        "click_quarter",
+        "clicks = total.clicks - own.clicks, bots = total.bots - own.bots",
+        event.linkId());
+    subtract(
+        "click_day",
+        """
+        (quarters, clicks, bots) = (
+          select array_agg(q), array_agg(c), array_agg(b) from (
+            select q, sum(c) as c, sum(b) as b from (
+              select * from unnest(total.quarters, total.clicks, total.bots) u (q, c, b)
+              union all select q, -c, -b from unnest(own.quarters, own.clicks, own.bots) u (q, c, b)) signed
+            group by q) rest)
+        """,
+        event.linkId());
+    sql.update("delete from link_total where link_id = ?", event.linkId());
+  }
+
+  private void subtract(String table, String counts, long linkId) {
+    String pairs =
+        " where total.link_id = "
+            + RollUp.ALL_LINKS
+            + " and own.link_id = ? and own.start = total.start";
+    sql.batchUpdate(
+        "update %1$s total set %2$s, details = ?::json from %1$s own".formatted(table, counts)
+            + pairs
+            + " and own.start = ?",
+        sql.query(
+            "select total.details, own.details, own.start from %1$s total, %1$s own"
+                    .formatted(table)
+                + pairs,
+            (row, n) -> {
+              Breakdown rest = Breakdown.of(row.getString(1));
+              rest.subtract(Breakdown.of(row.getString(2)));
+              return new Object[] {rest.toJson(), linkId, row.getObject(3, OffsetDateTime.class)};
+            },
+            linkId));
+    sql.update("delete from " + table + " where link_id = ?", linkId);
+  }
+}
