@@ -18,10 +18,12 @@ spring:
       connect-timeout: 1s
   datasource.hikari:
     pool-name: terse
-    maximum-pool-size: 16
-    minimum-idle: 4
+    maximum-pool-size: 12
+    minimum-idle: 2
     connection-timeout: 2000
     validation-timeout: 500
+    # Frees the locks of a node that is cut off in the middle of a transaction.
+    connection-init-sql: set idle_in_transaction_session_timeout = '10s'
     data-source-properties:
       # How restore tells that a node is running.
       ApplicationName: Terse
@@ -40,7 +42,8 @@ spring:
   mvc.publish-request-handled-events: false
   mvc.servlet.load-on-startup: 1
   servlet.multipart.enabled: false
-  task.scheduling.pool.size: 8
+  # One for each recurring task, so that those stuck on PostgreSQL hold up no other.
+  task.scheduling.pool.size: 16
   web.resources.add-mappings: false
   web.resources.chain.enabled: false
 

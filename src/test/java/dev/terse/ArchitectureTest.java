@@ -28,12 +28,13 @@ class ArchitectureTest {
       embedded: setting
       store: setting
       http: setting store code destination
+      admission: http
       access: setting store http code destination
       domain: setting store http code destination
       link: store http code destination access domain
       shorten: setting store http code destination access domain link
       click: setting store http destination access domain link
-      redirect: setting store http code destination access domain link click
+      redirect: setting store http admission code destination access domain link click
       openapi: http access
       qr: http access domain link
       layout: http

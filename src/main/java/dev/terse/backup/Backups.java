@@ -80,6 +80,8 @@ class Backups {
       connection.setAutoCommit(false);
       JdbcTemplate sql = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
       sql.execute("set transaction isolation level repeatable read, read only");
+      // A slow download leaves the transaction idle between tables.
+      sql.execute("set local idle_in_transaction_session_timeout = 0");
       response.setContentType("application/zip");
       response.setHeader("Content-Disposition", "attachment; filename=terse-backup.zip");
       ZipOutputStream zip = new ZipOutputStream(response.getOutputStream());

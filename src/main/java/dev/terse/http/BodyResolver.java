@@ -52,7 +52,7 @@ final class BodyResolver implements HandlerMethodArgumentResolver {
     }
     int size = declared < 0 ? limit : (int) declared;
     if (size > SMALL_BYTES) {
-      if (!budget.tryAcquire(size, 10, TimeUnit.SECONDS)) {
+      if (!budget.tryAcquire(size, 3, TimeUnit.SECONDS)) {
         throw Problem.busy();
       }
       RequestContextHolder.currentRequestAttributes()
@@ -66,7 +66,7 @@ final class BodyResolver implements HandlerMethodArgumentResolver {
       }
       return Body.parse(bytes, form, type);
     } catch (IOException cutShort) {
-      throw new Problem(ProblemType.INVALID_REQUEST, "The body did not arrive in full.");
+      throw Problem.bodyCutShort();
     }
   }
 

@@ -10,6 +10,7 @@ import org.eclipse.jetty.http.HttpException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.QueryTimeoutException;
 import org.springframework.security.web.firewall.RequestRejectedException;
 
 /** A refusal, thrown where it is found and sent as an RFC 9457 problem document. */
@@ -76,7 +77,11 @@ public final class Problem extends RuntimeException {
         ProblemType.UNAVAILABLE, "The database is not answering. Try again shortly.");
   }
 
-  static Problem ofStatus(int status, @Nullable String detail) {
+  public static Problem bodyCutShort() {
+    return new Problem(ProblemType.INVALID_REQUEST, "The body did not arrive in full.");
+  }
+
+  public static Problem ofStatus(int status, @Nullable String detail) {
     ProblemType type = ProblemType.forStatus(status);
     return new Problem(
         type, status, requireNonNullElse(detail, type.title()), null, status == 503 ? 2 : 0);
@@ -94,6 +99,10 @@ public final class Problem extends RuntimeException {
       return new Problem(
           ProblemType.INVALID_REQUEST,
           "The method, the path, a parameter or a header holds something that is not allowed.");
+    }
+    if (failure instanceof QueryTimeoutException) {
+      return new Problem(
+          ProblemType.UNAVAILABLE, "The request took too long. Narrow it, or try again later.");
     }
     if (Outage.explains(failure)) {
       return databaseAway();

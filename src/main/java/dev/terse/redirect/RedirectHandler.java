@@ -2,14 +2,16 @@ package dev.terse.redirect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.admission.Connections;
+import dev.terse.admission.Lane;
+import dev.terse.admission.Workers;
 import dev.terse.code.Reserved;
 import dev.terse.domain.Domains;
 import dev.terse.http.Problem;
 import dev.terse.http.ProblemWriter;
 import dev.terse.http.Proxies;
 import dev.terse.http.Site;
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -57,6 +59,11 @@ final class RedirectHandler extends Handler.Wrapper {
 
   @Override
   public boolean handle(Request request, Response response, Callback done) {
+    Problem refused = Connections.screen(request, response);
+    if (refused != null) {
+      problems.write(refused, request, response, done);
+      return true;
+    }
     String given = requireNonNullElse(request.getHttpURI().getPath(), "");
     String path = given.startsWith("/") ? site.relative(given) : "/";
     // Other shorteners issue "api" and "app" as codes, so alone they may be imported links.
@@ -66,8 +73,7 @@ final class RedirectHandler extends Handler.Wrapper {
               ? request
               : Request.serveAs(
                   request, HttpURI.build(request.getHttpURI()).path(path).asImmutable());
-      toSpring(
-          path.startsWith("/actuator/") ? workers.operations : workers.api, routed, response, done);
+      toSpring(path.startsWith("/actuator/") ? Lane.OPERATIONS : Lane.API, routed, response, done);
     } else {
       visit(Visit.of(request, domains.serving(proxies.host(request)), path), response, done);
     }
@@ -81,35 +87,34 @@ final class RedirectHandler extends Handler.Wrapper {
       answers.write(answer, response, done);
       return;
     }
-    try {
-      workers.visits.execute(
-          () -> {
-            try {
-
-              answers.write(visits.answer(visit, remembered != null), response, done);
-            } catch (RuntimeException | Error failure) {
-              answers.write(Problem.from(failure), visit.request(), response, done);
-            }
-          });
-    } catch (RejectedExecutionException full) {
-      answers.write(Problem.busy(), visit.request(), response, done);
-    }
+    Consumer<Problem> refusal = problem -> answers.write(problem, visit.request(), response, done);
+    workers.take(
+        Lane.VISITS,
+        visit.request(),
+        request -> {
+          try {
+            answers.write(
+                visits.answer(visit.readFrom(request), remembered != null), response, done);
+          } catch (RuntimeException | Error failure) {
+            refusal.accept(Problem.from(failure));
+          }
+        },
+        refusal);
   }
 
-  private void toSpring(Executor pool, Request request, Response response, Callback done) {
-    try {
-      pool.execute(
-          () -> {
-            try {
-              if (!super.handle(request, response, done)) {
-                Response.writeError(request, response, done, 404);
-              }
-            } catch (Exception | Error failure) {
-              done.failed(failure);
+  private void toSpring(Lane lane, Request arrived, Response response, Callback done) {
+    workers.take(
+        lane,
+        arrived,
+        request -> {
+          try {
+            if (!super.handle(request, response, done)) {
+              Response.writeError(request, response, done, 404);
             }
-          });
-    } catch (RejectedExecutionException full) {
-      problems.write(Problem.busy(), request, response, done);
-    }
+          } catch (Exception | Error failure) {
+            done.failed(failure);
+          }
+        },
+        problem -> problems.write(problem, arrived, response, done));
   }
 }

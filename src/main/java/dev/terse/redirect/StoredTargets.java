@@ -1,15 +1,18 @@
 package dev.terse.redirect;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.terse.destination.Destination;
 import dev.terse.http.Problem;
 import dev.terse.link.Spelling;
 import dev.terse.store.ChangeLog;
+import dev.terse.store.StoreConfiguration;
 import dev.terse.store.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -17,12 +20,25 @@ import org.springframework.stereotype.Component;
 /** Targets as PostgreSQL has them. */
 @Component
 @DependsOnDatabaseInitialization
-final class StoredTargets {
+final class StoredTargets implements AutoCloseable {
+  /**
+   * Visits have connections of their own, which no slow search can take, and which give up soon.
+   */
+  private final HikariDataSource pool = new HikariDataSource();
+
   private final JdbcTemplate sql;
   private final ChangeLog changes;
 
-  StoredTargets(JdbcTemplate sql, ChangeLog changes) {
-    this.sql = sql;
+  StoredTargets(JdbcConnectionDetails database, ChangeLog changes) {
+    pool.setPoolName("visits");
+    pool.setJdbcUrl(database.getJdbcUrl());
+    pool.setDataSourceProperties(StoreConfiguration.impatient(database));
+    pool.setMaximumPoolSize(8);
+    pool.setMinimumIdle(1);
+    pool.setConnectionTimeout(2000);
+    pool.setValidationTimeout(500);
+    pool.setInitializationFailTimeout(-1);
+    this.sql = new JdbcTemplate(pool);
     this.changes = changes;
   }
 
@@ -82,5 +98,10 @@ final class StoredTargets {
         expiresAt == null ? Long.MAX_VALUE : expiresAt.toEpochMilli(),
         row.getBoolean("limited"),
         gone ? null : row.getString("password_hash"));
+  }
+
+  @Override
+  public void close() {
+    pool.close();
   }
 }

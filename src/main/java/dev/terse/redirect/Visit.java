@@ -22,6 +22,11 @@ record Visit(Request request, Domain domain, Address address, boolean preview) {
         preview);
   }
 
+  /** The same visit, with its body taken from a wrapper of its request. */
+  Visit readFrom(Request wrapper) {
+    return new Visit(wrapper, domain, address, preview);
+  }
+
   boolean is(String method) {
     return request.getMethod().equals(method);
   }

@@ -2,7 +2,6 @@ package dev.terse.store;
 
 import static java.util.Objects.requireNonNull;
 
-import com.zaxxer.hikari.HikariDataSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.Closeable;
 import java.util.EnumSet;
@@ -19,6 +18,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -39,8 +39,10 @@ public final class ChangeLog implements Closeable {
 
   private final JdbcTemplate transactional;
 
-  /** A connection of its own, so that a busy pool cannot delay the news. */
-  private final HikariDataSource connection = new HikariDataSource();
+  /**
+   * Outside every pool, which may be busy, and waits up to 5 seconds between tries to reconnect.
+   */
+  private final SingleConnectionDataSource connection;
 
   private final Outage outage;
   private final List<Follower> followers = new CopyOnWriteArrayList<>();
@@ -55,13 +57,8 @@ public final class ChangeLog implements Closeable {
     transactional = sql;
     outage = new Outage("PostgreSQL", meters);
     health.registerContributor("db", outage);
-    connection.setPoolName("changes");
-    connection.setJdbcUrl(database.getJdbcUrl());
-    connection.setDataSourceProperties(StoreConfiguration.credentials(database));
-    connection.addDataSourceProperty("socketTimeout", "2");
-    connection.setMaximumPoolSize(1);
-    connection.setConnectionTimeout(1000);
-    connection.setValidationTimeout(500);
+    connection = new SingleConnectionDataSource(database.getJdbcUrl(), true);
+    connection.setConnectionProperties(StoreConfiguration.impatient(database));
   }
 
   public void follow(Follower follower) {
@@ -99,6 +96,7 @@ public final class ChangeLog implements Closeable {
    * the commit. This node takes the change in before the transaction returns.
    */
   public void record(Change.Topic topic, String subject) {
+
     long at =
         requireNonNull(
             transactional.queryForObject(
@@ -162,6 +160,7 @@ public final class ChangeLog implements Closeable {
       outage.end();
     } catch (DataAccessException failure) {
       outage.begin(failure);
+      connection.resetConnection();
     }
   }
 

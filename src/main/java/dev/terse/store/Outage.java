@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -11,12 +12,19 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Whether a dependency answers. Each change is logged once, however many requests notice it. */
+/**
+ * Whether a dependency answers. An outage is logged once, however many requests notice it, and
+ * however it comes and goes.
+ */
 public final class Outage implements HealthIndicator {
   private static final Logger log = LoggerFactory.getLogger(Outage.class);
 
+  private static final long STEADY_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   private final String dependency;
   private final AtomicBoolean ongoing = new AtomicBoolean();
+  private final AtomicBoolean logged = new AtomicBoolean();
+  private volatile long failedAt;
 
   Outage(String dependency, MeterRegistry meters) {
     this.dependency = dependency;
@@ -31,10 +39,11 @@ public final class Outage implements HealthIndicator {
   public static boolean explains(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SQLException sql) {
-        // Connection, resources, operator's intervention, or a standby that is not yet promoted.
+        // Connection, resources, operator's intervention, a standby not yet promoted, or a stalled
+        // transaction.
         // The pool's own errors, a time-out or a closed connection, have no state.
         String state = sql.getSQLState();
-        if (state == null || state.matches("(08|53|57).*|25006")) {
+        if (state == null || state.matches("(08|53|57).*|25006|25P03")) {
           return true;
         }
       }
@@ -47,7 +56,9 @@ public final class Outage implements HealthIndicator {
   }
 
   void begin(Throwable cause) {
-    if (ongoing.compareAndSet(false, true)) {
+    failedAt = System.nanoTime();
+    ongoing.set(true);
+    if (logged.compareAndSet(false, true)) {
       log.warn(
           "{} is away: {}",
           dependency,
@@ -55,8 +66,10 @@ public final class Outage implements HealthIndicator {
     }
   }
 
+  /** To be called after every check that passes. */
   void end() {
-    if (ongoing.compareAndSet(true, false)) {
+    ongoing.set(false);
+    if (System.nanoTime() - failedAt > STEADY_NANOS && logged.compareAndSet(true, false)) {
       log.info("{} is back", dependency);
     }
   }

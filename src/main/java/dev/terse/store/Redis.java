@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.health.registry.HealthContributorRegistry;
@@ -27,6 +28,12 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Redis {
   private static final long TIMEOUT_MILLIS = 250;
+
+  /** Enough to reach every node of a cluster of up to a few dozen. */
+  private static final byte[][] PROBED_KEYS =
+      IntStream.range(0, 128)
+          .mapToObj(n -> ("terse:probe:" + n).getBytes(UTF_8))
+          .toArray(byte[][]::new);
 
   private final RedisConnectionFactory connections;
   private final @Nullable Outage outage;
@@ -73,7 +80,10 @@ public final class Redis {
       return command.apply(current).get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
-    } catch (ExecutionException | TimeoutException | RedisException failure) {
+    } catch (TimeoutException slow) {
+      // This node may be the slow one, so it is for the probe to call it an outage.
+      commands = null;
+    } catch (ExecutionException | RedisException failure) {
       fail(failure);
     }
     throw new Away();
@@ -100,7 +110,7 @@ public final class Redis {
     // Closing this wrapper leaves the factory's one shared connection open.
     try (RedisConnection connection = connections.getConnection()) {
       var shared = (RedisClusterAsyncCommands<byte[], byte[]>) connection.getNativeConnection();
-      shared.exists("terse".getBytes(UTF_8)).get(1, TimeUnit.SECONDS);
+      shared.exists(PROBED_KEYS).get(1, TimeUnit.SECONDS);
       commands = shared;
       outage.end();
     } catch (InterruptedException stopping) {

@@ -26,7 +26,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Makes the clients of PostgreSQL and Redis give up quickly and come back soon. */
 @Configuration(proxyBeanMethods = false)
-class StoreConfiguration {
+public class StoreConfiguration {
   /** Runs before Spring looks for a driver, whose complaint would not name the setting. */
   @Bean
   static BeanFactoryPostProcessor checkDatasourceUrl(Environment settings) {
@@ -85,7 +85,15 @@ class StoreConfiguration {
     }
   }
 
-  static Properties credentials(JdbcConnectionDetails database) {
+  /** The driver's settings for connections whose every statement is quick. */
+  public static Properties impatient(JdbcConnectionDetails database) {
+    Properties properties = credentials(database);
+    properties.setProperty("connectTimeout", "1");
+    properties.setProperty("socketTimeout", "2");
+    return properties;
+  }
+
+  private static Properties credentials(JdbcConnectionDetails database) {
     Properties properties = new Properties();
     properties.setProperty("user", requireNonNullElse(database.getUsername(), "terse"));
     properties.setProperty("password", requireNonNullElse(database.getPassword(), ""));

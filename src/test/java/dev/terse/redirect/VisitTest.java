@@ -15,26 +15,19 @@ import dev.terse.testing.Reply;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.eclipse.jetty.util.thread.Invocable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.jetty.JettyWebServer;
-import org.springframework.boot.web.server.context.WebServerApplicationContext;
 
 class VisitTest {
   private final Client program = Cell.one.keyless;
@@ -55,52 +48,6 @@ class VisitTest {
     assertThat(Cell.two.keyless.get("/" + code).location()).isEqualTo(url);
     assertThat(Stream.of("memory", "redis", "database").map(hits))
         .containsExactly(before.get(0) + 1, before.get(1) + 1, before.get(2));
-  }
-
-  @Test
-  void aCachedRedirectNeedsNoWorkerThread() {
-    String code = link("");
-    program.get("/" + code).expect(302);
-    assertThat(
-            ((JettyWebServer) Cell.one.bean(WebServerApplicationContext.class).getWebServer())
-                .getServer()
-                .getInvocationType())
-        .isEqualTo(Invocable.InvocationType.NON_BLOCKING);
-    Workers workers = Cell.one.bean(Workers.class);
-    CompletableFuture<Void> release = new CompletableFuture<>();
-    try {
-      for (ExecutorService pool : List.of(workers.visits, workers.api)) {
-        ThreadPoolExecutor threads = (ThreadPoolExecutor) pool;
-        AtomicInteger stuck = new AtomicInteger();
-        await()
-            .pollInterval(Duration.ofMillis(5))
-            .ignoreExceptions()
-            .until(
-                () -> {
-                  // Looked at first: only once every thread is stuck does a full queue stay full.
-                  boolean allStuck = stuck.get() == threads.getMaximumPoolSize();
-                  while (threads.getQueue().remainingCapacity() > 0) {
-                    threads.execute(
-                        () -> {
-                          stuck.incrementAndGet();
-                          release.join();
-                        });
-                  }
-                  return allStuck;
-                });
-      }
-      program.get("/" + code).expect(302);
-      assertThat(program.get("/" + word()).expect(503).header("Retry-After")).isNotNull();
-      admin.get("/api/v1/links").expect(503);
-      program.get("/actuator/health/readiness").expect(200);
-    } finally {
-      release.complete(null);
-      await()
-          .until(
-              () ->
-                  admin.get("/api/v1/links").status() == 200
-                      && program.get("/" + word()).status() == 404);
-    }
   }
 
   @Test

@@ -1,0 +1,58 @@
+package dev.terse.admission;
+
+import dev.terse.http.Problem;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.thread.Invocable;
+import org.jspecify.annotations.Nullable;
+
+/** A request whose body is awaited with no thread, so that a slow sender cannot hold one. */
+final class ReadAhead extends Request.Wrapper {
+  static final int MAX_BYTES = 16 << 10;
+
+  private final ByteArrayOutputStream received = new ByteArrayOutputStream();
+  private Content.@Nullable Chunk unread;
+
+  ReadAhead(Request request) {
+    super(request);
+  }
+
+  /** Reads to the end or past the limit, and then tells {@code ready} whether the body is whole. */
+  void fill(Consumer<Boolean> ready, Consumer<Problem> refusal) {
+    for (Content.Chunk chunk = super.read(); chunk != null; chunk = super.read()) {
+      if (Content.Chunk.isFailure(chunk)) {
+        refusal.accept(Problem.bodyCutShort());
+        return;
+      }
+      boolean last = chunk.isLast();
+      received.writeBytes(BufferUtil.toArray(chunk.getByteBuffer()));
+      chunk.release();
+      if (last || received.size() > MAX_BYTES) {
+        unread = Content.Chunk.from(ByteBuffer.wrap(received.toByteArray()), last);
+        ready.accept(last);
+        return;
+      }
+    }
+    super.demand(Invocable.from(Invocable.InvocationType.NON_BLOCKING, () -> fill(ready, refusal)));
+  }
+
+  @Override
+  public Content.@Nullable Chunk read() {
+    Content.Chunk chunk = unread;
+    unread = null;
+    return chunk == null ? super.read() : chunk;
+  }
+
+  @Override
+  public void demand(Runnable callback) {
+    if (unread == null) {
+      super.demand(callback);
+    } else {
+      getContext().execute(callback);
+    }
+  }
+}

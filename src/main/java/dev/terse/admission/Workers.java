@@ -1,0 +1,101 @@
+package dev.terse.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.terse.http.Problem;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Request;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+
+/** The threads for requests that must wait. A full queue refuses at once, and a stuck one soon. */
+@Component
+public final class Workers implements AutoCloseable {
+  private static final long MAX_QUEUED_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final Map<Lane, Pool> pools = new EnumMap<>(Lane.class);
+
+  private record Pool(ThreadPoolExecutor threads, Counter shed) {
+    void shed(Task task) {
+      shed.increment();
+      task.refusal().accept(Problem.busy());
+    }
+  }
+
+  private record Task(Runnable work, Consumer<Problem> refusal, long queuedAt) implements Runnable {
+    @Override
+    public void run() {
+      work.run();
+    }
+  }
+
+  Workers(MeterRegistry meters) {
+    for (Lane lane : Lane.values()) {
+      String name = lane.name().toLowerCase(Locale.ROOT);
+      var threads =
+          new ThreadPoolExecutor(
+              lane.threads,
+              lane.threads,
+              1,
+              TimeUnit.MINUTES,
+              new LinkedBlockingQueue<>(lane.queue),
+              new CustomizableThreadFactory(name + "-"));
+      threads.allowCoreThreadTimeOut(true);
+      pools.put(lane, new Pool(threads, meters.counter("terse.requests.shed", "lane", name)));
+    }
+  }
+
+  /** Never waits. Exactly one of {@code work} and {@code refusal} is called. */
+  public void take(Lane lane, Request request, Consumer<Request> work, Consumer<Problem> refusal) {
+    if (request.getLength() > ReadAhead.MAX_BYTES) {
+      queue(Lane.UPLOADS, () -> work.accept(request), refusal);
+    } else if (request.getLength() > 0
+        || request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING)) {
+      ReadAhead ahead = new ReadAhead(request);
+      ahead.fill(
+          whole -> queue(whole ? lane : Lane.UPLOADS, () -> work.accept(ahead), refusal), refusal);
+    } else {
+      queue(lane, () -> work.accept(request), refusal);
+    }
+  }
+
+  void queue(Lane lane, Runnable work, Consumer<Problem> refusal) {
+    Pool pool = requireNonNull(pools.get(lane));
+    Task task = new Task(work, refusal, System.nanoTime());
+    try {
+      pool.threads().execute(task);
+    } catch (RejectedExecutionException full) {
+      pool.shed(task);
+    }
+  }
+
+  @Scheduled(fixedDelay = 250)
+  void refuseOverdue() {
+    for (Pool pool : pools.values()) {
+      BlockingQueue<Runnable> queue = pool.threads().getQueue();
+      while (queue.peek() instanceof Task task
+          && System.nanoTime() - task.queuedAt() > MAX_QUEUED_NANOS) {
+        if (queue.remove(task)) {
+          pool.shed(task);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    pools.values().forEach(pool -> pool.threads().shutdownNow());
+  }
+}

@@ -1,0 +1,176 @@
+package dev.terse.admission;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Node;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import org.eclipse.jetty.util.thread.Invocable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.jetty.JettyWebServer;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
+
+class AdmissionTest {
+  private static final String SHORTEN =
+      "POST /shorten HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nX-Api-Key: "
+          + Node.ADMIN_KEY
+          + "\r\n";
+
+  private final Client program = Cell.one.keyless;
+  private final List<Socket> sockets = new ArrayList<>();
+
+  @AfterEach
+  void closeSockets() throws IOException {
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+  }
+
+  private Socket send(String text) throws IOException {
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), Cell.one.port);
+    sockets.add(socket);
+    socket.setSoTimeout(20_000);
+    socket.getOutputStream().write(text.getBytes(UTF_8));
+    return socket;
+  }
+
+  private static String answer(Socket socket) throws IOException {
+    return new String(socket.getInputStream().readAllBytes(), UTF_8);
+  }
+
+  private static void occupy(
+      Lane lane, int tasks, CompletableFuture<Void> release, Runnable started) {
+    for (int n = 0; n < tasks; n++) {
+      Cell.one
+          .bean(Workers.class)
+          .queue(
+              lane,
+              () -> {
+                started.run();
+                release.join();
+              },
+              problem -> {});
+    }
+  }
+
+  @Test
+  void aCachedRedirectNeedsNoWorkerThreadAndOthersAreNotKeptWaiting() throws InterruptedException {
+    String code = Cell.link("");
+    program.get("/" + code).expect(302);
+    assertThat(
+            ((JettyWebServer) Cell.one.bean(WebServerApplicationContext.class).getWebServer())
+                .getServer()
+                .getInvocationType())
+        .isEqualTo(Invocable.InvocationType.NON_BLOCKING);
+    CompletableFuture<Void> release = new CompletableFuture<>();
+    try {
+      CountDownLatch stuck = new CountDownLatch(Lane.VISITS.threads + Lane.API.threads);
+      occupy(Lane.VISITS, Lane.VISITS.threads, release, stuck::countDown);
+      occupy(Lane.API, Lane.API.threads, release, stuck::countDown);
+      stuck.await();
+      occupy(Lane.VISITS, Lane.VISITS.queue, release, () -> {});
+      program.get("/" + code).expect(302);
+      assertThat(program.get("/" + Cell.word()).expect(503).header("Retry-After")).isNotNull();
+      // This queue has room, but does not move.
+      Cell.admin.get("/api/v1/links").expect(503);
+      program.get("/actuator/health/readiness").expect(200);
+      assertThat(Cell.admin.metric("terse_requests_shed_total", "api")).isPositive();
+    } finally {
+      release.complete(null);
+    }
+    await().until(() -> program.get("/" + Cell.word()).status() == 404);
+  }
+
+  @Test
+  void slowBodiesHoldNoThreadThatOthersNeed() throws IOException {
+    String body = "url=" + Cell.url();
+    List<Socket> slow = new ArrayList<>();
+    for (int n = 0; n < Lane.API.threads + 10; n++) {
+      slow.add(send(SHORTEN + "Content-Length: " + body.length() + "\r\n\r\nurl="));
+      send(SHORTEN + "Content-Length: 20000\r\n\r\nurl=");
+      send(SHORTEN + "Transfer-Encoding: chunked\r\n\r\n4\r\nurl=\r\n");
+    }
+    String code = Cell.admin.form("/shorten", body).expect(201).text("code");
+    for (Socket socket : slow) {
+      socket.getOutputStream().write(body.substring(4).getBytes(UTF_8));
+      assertThat(answer(socket)).startsWith("HTTP/1.1 200").contains(code);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, ReadAhead.MAX_BYTES - 22, ReadAhead.MAX_BYTES - 21, 60_000})
+  void aChunkedBodyArrivesWhole(int length) {
+    String url =
+        "https://a.example/"
+            + new Random(length)
+                .ints(length, 0, 10)
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining());
+    var body =
+        HttpRequest.BodyPublishers.ofInputStream(
+            () -> new ByteArrayInputStream(("url=" + url).getBytes(UTF_8)));
+    assertThat(Cell.admin.send("POST", "/shorten", null, body).expect(201).text("url"))
+        .isEqualTo(url);
+  }
+
+  @Test
+  void aRequestThatNeverEndsIsClosedThoughItsBytesKeepComing() throws IOException {
+    List<Socket> dripping =
+        new ArrayList<>(
+            List.of(
+                send("GET /"),
+                send(SHORTEN + "Content-Length: 9000\r\n\r\n"),
+                send(SHORTEN + "Content-Length: 90000\r\n\r\n")));
+    await()
+        .atMost(Duration.ofSeconds(25))
+        .until(
+            () -> {
+              dripping.removeIf(
+                  socket -> catchThrowable(() -> socket.getOutputStream().write('a')) != null);
+              return dripping.isEmpty();
+            });
+  }
+
+  @Test
+  void unfinishedRequestsShareABudgetThatTheLargestLoseFirst() throws IOException {
+    double before = Cell.admin.metric("terse_connections_closed_total");
+    Socket modest = send("GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\n");
+    for (int n = 0; n < 200; n++) {
+      send("GET / HTTP/1.1\r\nX: " + "a".repeat(16_000));
+    }
+    await()
+        .atMost(Duration.ofSeconds(5))
+        .until(() -> Cell.admin.metric("terse_connections_closed_total") >= before + 60);
+    modest.getOutputStream().write("Connection: close\r\n\r\n".getBytes(UTF_8));
+    assertThat(answer(modest)).startsWith("HTTP/1.1 302");
+  }
+
+  @Test
+  void largeHeadsEndTheirConnectionAndTooManyHeadersAreRefused() throws IOException {
+    String start = "GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\n";
+    assertThat(answer(send(start + "Cookie: " + "a".repeat(5000) + "\r\n\r\n")))
+        .startsWith("HTTP/1.1 302")
+        .contains("Connection: close");
+    assertThat(answer(send(start + "a: b\r\n".repeat(100) + "\r\n")))
+        .startsWith("HTTP/1.1 431")
+        .contains("100 headers");
+  }
+}
