@@ -129,8 +129,8 @@ class Database:
 
 
 class Redis(Server):
-    def __init__(self, sandbox):
-        super().__init__(sandbox, "redis")
+    def __init__(self, sandbox, name="redis"):
+        super().__init__(sandbox, name)
         self.url = f"redis://127.0.0.1:{self.port}"
 
     def start(self):

@@ -1,4 +1,5 @@
--- Visits the first N codes of a file at random, as a mix of browsers. Arguments: file, N.
+-- Visits the first N codes of a file at random, as a mix of browsers. Arguments: file, N, and
+-- any third to visit them in turn.
 require "report"
 
 local webkit = "AppleWebKit/537.36 (KHTML, like Gecko)"
@@ -33,7 +34,8 @@ function init(args)
   end
   for i = 1, 200000 do
     local referrer = any(referrers)
-    requests[i] = "GET /" .. any(codes) .. " HTTP/1.1\r\nHost: localhost\r\nUser-Agent: " .. any(agents)
+    local code = args[3] and codes[(i - 1) % #codes + 1] or any(codes)
+    requests[i] = "GET /" .. code .. " HTTP/1.1\r\nHost: localhost\r\nUser-Agent: " .. any(agents)
       .. "\r\nAccept: text/html,*/*;q=0.8\r\nCF-IPCountry: " .. any(countries)
       .. (referrer and "\r\nReferer: " .. referrer or "") .. "\r\n\r\n"
   end
