@@ -52,7 +52,7 @@ services:
     ports:
       - "127.0.0.1:9090:9090"
     volumes:
-      - ./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/monitoring:/etc/prometheus:ro
 
 volumes:
   postgres:

@@ -1,7 +1,6 @@
 package dev.terse.testing;
 
 import dev.terse.embedded.EmbeddedPostgres;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -11,8 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.util.FileSystemUtils;
@@ -46,13 +43,6 @@ public final class Servers {
     try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
-  }
-
-  public static Optional<Path> onPath(String program) {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-        .map(folder -> Path.of(folder, program))
-        .filter(Files::isExecutable)
-        .findFirst();
   }
 
   private static JdbcConnectionDetails containedPostgres() {
@@ -99,7 +89,8 @@ public final class Servers {
             .bind("127.0.0.1")
             .setting("save \"\"")
             .onShutdownForceStop(false);
-    onPath("redis-server").ifPresent(program -> builder.executableProvider(program::toFile));
+    Program.onPath("redis-server")
+        .ifPresent(program -> builder.executableProvider(program::toFile));
     RedisServer server = builder.build();
     server.start();
     running.push(server::stop);

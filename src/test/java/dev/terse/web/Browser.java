@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.terse.testing.Servers;
+import dev.terse.testing.Program;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
-import org.junit.jupiter.api.Assumptions;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -35,12 +34,9 @@ final class Browser implements AutoCloseable {
 
   Browser() {
     if (CHROMIUM.isEmpty() || DRIVER.isEmpty()) {
-      String message =
+      Program.missing(
           "The browser tests were left out: put chromium and chromedriver on the PATH, or set"
-              + " TERSE_TEST_CHROMIUM and TERSE_TEST_CHROMEDRIVER.";
-      assertThat(System.getenv("CI")).as(message).isNotEqualTo("true");
-      System.err.println(message);
-      Assumptions.abort(message);
+              + " TERSE_TEST_CHROMIUM and TERSE_TEST_CHROMEDRIVER.");
     }
     ChromeOptions options =
         new ChromeOptions()
@@ -74,7 +70,7 @@ final class Browser implements AutoCloseable {
   private static Optional<Path> find(String variable, String... programs) {
     return Optional.ofNullable(System.getenv(variable))
         .map(Path::of)
-        .or(() -> Stream.of(programs).flatMap(name -> Servers.onPath(name).stream()).findFirst());
+        .or(() -> Stream.of(programs).flatMap(name -> Program.onPath(name).stream()).findFirst());
   }
 
   WebElement find(String selector) {

@@ -1,3 +1,5 @@
+rule_files: [alerts.yml]
+
 scrape_configs:
   - job_name: terse
     scrape_interval: 15s
