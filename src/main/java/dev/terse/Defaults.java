@@ -1,5 +1,6 @@
 package dev.terse;
 
+import dev.terse.setting.WrongSetting;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.boot.EnvironmentPostProcessor;
@@ -12,11 +13,17 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Applies the defaults that depend on other settings. */
 final class Defaults implements EnvironmentPostProcessor {
+  static final String LOG_FORMAT = "logging.structured.format.console";
+
   @Override
   public void postProcessEnvironment(
       ConfigurableEnvironment settings, SpringApplication application) {
     dropEmptyVariables(settings);
 
+    WrongSetting.unless(
+        settings.getProperty(LOG_FORMAT, "ecs").matches("(?i)ecs|gelf|logstash"),
+        "LOGGING_STRUCTURED_FORMAT_CONSOLE",
+        "must be ecs, gelf or logstash");
     Map<String, Object> defaults = new HashMap<>();
     if (!settings.containsProperty("terse.base-url")) {
       defaults.put("server.address", "127.0.0.1");

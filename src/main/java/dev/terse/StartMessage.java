@@ -6,8 +6,10 @@ import dev.terse.access.AccessSettings;
 import dev.terse.access.AdminKey;
 import dev.terse.access.LocalUse;
 import dev.terse.http.Site;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 /** Ends the start by saying where Terse is, and how to try it. */
@@ -17,8 +19,15 @@ class StartMessage {
   private final AdminKey adminKey;
   private final AccessSettings access;
   private final LocalUse localUse;
+  private final boolean structured;
 
-  StartMessage(Site site, AdminKey adminKey, AccessSettings access, LocalUse localUse) {
+  StartMessage(
+      Site site,
+      AdminKey adminKey,
+      AccessSettings access,
+      LocalUse localUse,
+      Environment settings) {
+    this.structured = settings.containsProperty(Defaults.LOG_FORMAT);
     this.site = site;
     this.adminKey = adminKey;
     this.access = access;
@@ -51,6 +60,10 @@ class StartMessage {
         """
             .formatted(
                 site.url(), keyless ? "" : " -H \"Authorization: Bearer $TERSE_ADMIN_KEY\""));
-    System.out.println(text);
+    if (structured) {
+      LoggerFactory.getLogger(StartMessage.class).info("{}", text.toString().strip());
+    } else {
+      System.out.println(text);
+    }
   }
 }

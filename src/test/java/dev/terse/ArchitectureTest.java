@@ -29,16 +29,17 @@ class ArchitectureTest {
       store: setting
       http: setting store code destination
       admission: http
+      cell: setting http code
       access: setting store http code destination
       domain: setting store http code destination
-      link: store http code destination access domain
-      shorten: setting store http code destination access domain link
+      link: store http cell code destination access domain
+      shorten: setting store http cell code destination access domain link
       click: setting store http destination access domain link
-      redirect: setting store http admission code destination access domain link click
+      redirect: setting store http admission cell code destination access domain link click
       openapi: http access
       qr: http access domain link
       layout: http
-      transfer: store http destination access domain link shorten layout
+      transfer: store http cell destination access domain link shorten layout
       backup: store http
       cli: backup embedded
       web: http code destination access domain link shorten click transfer

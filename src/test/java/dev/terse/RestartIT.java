@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The packaged jar on its embedded database, stopped in every way. */
 class RestartIT {
@@ -102,10 +103,16 @@ class RestartIT {
       IntStream.range(0, 25).forEach(n -> client.asBrowser().get("/" + clicked).expect(302));
     }
     assertThat(pidFile).doesNotExist();
-    try (Jar afterStop = new Jar(folder, Map.of())) {
+    try (Jar afterStop = new Jar(folder, Map.of("LOGGING_STRUCTURED_FORMAT_CONSOLE", "ecs"))) {
       Client admin = afterStop.client().withKey(key);
       checkAndAdd.accept(afterStop.client());
       await().until(() -> admin.get("/api/v1/links/" + clicked).json().get("clicks").asInt() == 25);
+      assertThat(afterStop.output().lines())
+          .singleElement()
+          .satisfies(
+              line ->
+                  assertThat(JsonMapper.shared().readTree(line).get("message").asString())
+                      .startsWith("Terse is running"));
     }
   }
 

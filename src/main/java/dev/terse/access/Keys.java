@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
+import dev.terse.code.Prefixes;
 import dev.terse.http.Input;
 import dev.terse.http.Problem;
 import dev.terse.http.ProblemType;
@@ -41,7 +42,7 @@ public final class Keys {
   private final TransactionTemplate transaction;
   private final ChangeLog changes;
   private final Clock clock;
-  private final CodeGenerator secrets = new CodeGenerator(Alphabet.BASE62);
+  private final CodeGenerator secrets = new CodeGenerator(Alphabet.BASE62, Prefixes.NONE);
   private volatile Map<String, Key> byHash = Map.of();
 
   /** A request for a key. */
@@ -112,16 +113,26 @@ public final class Keys {
     if (byHash.size() >= MAX_KEYS) {
       throw new Problem(ProblemType.CONFLICT, "There are 10,000 keys already. Revoke some first.");
     }
-    UUID id = UUID.randomUUID();
+    // So that one key has the same ID on every cell, and can be revoked there by it.
+    UUID id = Digest.shortened("id " + secret);
     if (!write(
-        "insert into api_key (id, hash, name, owner, role, expires_at) values (?, ?, ?, ?, ?, ?) on"
-            + " conflict do nothing",
-        id,
-        Digest.hex(secret),
-        name,
-        owner,
-        role.name(),
-        Times.toSql(expiresAt))) {
+            "insert into api_key (id, hash, name, owner, role, expires_at) values (?, ?, ?, ?, ?,"
+                + " ?) on conflict do nothing",
+            id,
+            Digest.hex(secret),
+            name,
+            owner,
+            role.name(),
+            Times.toSql(expiresAt))
+        // Giving the same key again, on the same terms, changes nothing and is no error.
+        && storedWhere(
+                "(id, name, owner, role) = (?, ?, ?, ?) and expires_at is not distinct from ?",
+                id,
+                name,
+                owner,
+                role.name(),
+                Times.toSql(expiresAt))
+            == null) {
       throw new Problem(ProblemType.CONFLICT, "key", "is in use already");
     }
     return new IssuedKey(id, secret, name, owner, role, expiresAt);

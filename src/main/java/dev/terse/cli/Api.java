@@ -42,15 +42,27 @@ final class Api {
           .build();
   private final Session session;
   private final String base;
+  private final String setting;
 
   Api(Session session) {
+    this(
+        session,
+        requireNonNullElse(session.variable("TERSE_URL"), "http://localhost:8080"),
+        "TERSE_URL");
+  }
+
+  /** Errors name {@code setting} as the place that the address came from. */
+  Api(Session session, String url, String setting) {
     this.session = session;
-    base =
-        requireNonNullElse(session.variable("TERSE_URL"), "http://localhost:8080")
-            .replaceFirst("/$", "");
+    this.setting = setting;
+    base = url.replaceFirst("/$", "");
     if (!base.matches("https?://[\\w.:\\[\\]/%~-]+")) {
-      throw new Failure(Failure.USAGE, "TERSE_URL must look like https://s.example.");
+      throw new Failure(Failure.USAGE, setting + " must look like https://s.example.");
     }
+  }
+
+  String base() {
+    return base;
   }
 
   /** Takes names and values in turn, and leaves out those whose value is null. */
@@ -154,7 +166,7 @@ final class Api {
       return JSON.readTree(in);
     } catch (JacksonException notJson) {
       throw new Failure(
-          Failure.UNAVAILABLE, base + " did not answer as Terse does. Check TERSE_URL.");
+          Failure.UNAVAILABLE, base + " did not answer as Terse does. Check " + setting + ".");
     }
   }
 
@@ -165,7 +177,7 @@ final class Api {
     } catch (IOException | InterruptedException unreachable) {
       throw new Failure(
           Failure.UNAVAILABLE,
-          "Terse did not answer at " + base + ". Check that it runs, and TERSE_URL.");
+          "Terse did not answer at " + base + ". Check that it runs, and " + setting + ".");
     }
     int status = response.statusCode();
     if (status < 300) {
@@ -179,7 +191,7 @@ final class Api {
           .startsWith("application/problem+json")) {
         throw new Failure(
             Failure.UNAVAILABLE,
-            base + " answered " + status + ", and not as Terse does. Check TERSE_URL.");
+            base + " answered " + status + ", and not as Terse does. Check " + setting + ".");
       }
       JsonNode problem = JSON.readTree(in);
       throw new Failure(

@@ -30,4 +30,8 @@ final class Failure extends RuntimeException {
   @Nullable JsonNode problem() {
     return problem;
   }
+
+  boolean hasStatus(int status) {
+    return problem != null && problem.path("status").asInt(0) == status;
+  }
 }

@@ -1,11 +1,16 @@
 package dev.terse.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "keys",
@@ -16,13 +21,29 @@ final class KeysCommand {
 
   @Command(name = "list", description = "List the keys: ID, role, name, owner and expiry.")
   static final class Listing extends Action {
+    @Mixin EveryCell cells = new EveryCell();
+
     @Override
     public Integer call() throws IOException {
-      api()
-          .get(KEYS)
-          .path("items")
-          .forEach(key -> printFields(key, "id", "role", "name", "owner", "expiresAt"));
-      return 0;
+      boolean several = cells.all(session()).size() > 1;
+      return cells.each(
+          session(),
+          cell -> {
+            for (JsonNode key : cell.get(KEYS).path("items")) {
+              if (several) {
+                printFields(
+                    ((ObjectNode) key).put("cell", cell.base()),
+                    "id",
+                    "role",
+                    "name",
+                    "owner",
+                    "expiresAt",
+                    "cell");
+              } else {
+                printFields(key, "id", "role", "name", "owner", "expiresAt");
+              }
+            }
+          });
     }
   }
 
@@ -43,15 +64,30 @@ final class KeysCommand {
         description = "Such as 2030-01-31T14:05:00Z.")
     @Nullable String expiresAt;
 
+    @Option(
+        names = "--from-stdin",
+        description = "Read an existing key, to put it on a cell that lacks it.")
+    boolean fromStdin;
+
+    @Mixin EveryCell cells = new EveryCell();
+
+    /** The first cell that answers draws the secret, and the others are given it. */
     @Override
     public Integer call() throws IOException {
-      printFields(
-          api()
-              .post(
-                  KEYS,
-                  Api.fields("name", name, "role", role, "owner", owner, "expiresAt", expiresAt)),
-          "key");
-      return 0;
+      ObjectNode request =
+          Api.fields("name", name, "role", role, "owner", owner, "expiresAt", expiresAt);
+      if (fromStdin) {
+        request.put("key", new String(session().in().readNBytes(1024), UTF_8).strip());
+      }
+      return cells.each(
+          session(),
+          cell -> {
+            JsonNode issued = cell.post(KEYS, request);
+            if (!request.has("key")) {
+              request.set("key", issued.get("key"));
+              printFields(issued, "key");
+            }
+          });
     }
   }
 
@@ -60,11 +96,35 @@ final class KeysCommand {
     @Parameters(paramLabel = "ID", description = "As keys list shows it.")
     @Nullable UUID id;
 
+    @Mixin EveryCell cells = new EveryCell();
+
+    private boolean found;
+
+    /**
+     * A cell that lacks the key is as it should be, so the command can be run again after a
+     * failure.
+     */
     @Override
     public Integer call() throws IOException {
-      api().delete(KEYS + "/" + id);
-      print(Api.fields("revoked", id), "Revoked.");
-      return 0;
+      int exitCode =
+          cells.each(
+              session(),
+              cell -> {
+                try {
+                  cell.delete(KEYS + "/" + id);
+                  found = true;
+                } catch (Failure refused) {
+                  if (!refused.hasStatus(404)) {
+                    throw refused;
+                  }
+                }
+              });
+      if (exitCode == 0 && !found) {
+        throw new Failure(Failure.REFUSED, "There is no such key.");
+      } else if (exitCode == 0) {
+        print(Api.fields("revoked", id), "Revoked.");
+      }
+      return exitCode;
     }
   }
 }

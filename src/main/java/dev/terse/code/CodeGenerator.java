@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 /** Draws uniformly random codes by rejection sampling. Safe for use by many threads. */
 public final class CodeGenerator {
   private final String symbols;
+  private final Prefixes prefixes;
   private final Consumer<byte[]> source;
 
   /** Bytes from here up are dropped, since they would make the first symbols likelier. */
@@ -14,25 +15,31 @@ public final class CodeGenerator {
   private final byte[] block = new byte[256];
   private int next = block.length;
 
-  public CodeGenerator(Alphabet alphabet) {
-    this(alphabet, new SecureRandom()::nextBytes);
+  public CodeGenerator(Alphabet alphabet, Prefixes prefixes) {
+    this(alphabet, prefixes, new SecureRandom()::nextBytes);
   }
 
-  CodeGenerator(Alphabet alphabet, Consumer<byte[]> source) {
+  CodeGenerator(Alphabet alphabet, Prefixes prefixes, Consumer<byte[]> source) {
+    this.prefixes = prefixes;
     this.symbols = alphabet.symbols();
     this.source = source;
     this.threshold = 256 - 256 % alphabet.size();
   }
 
-  /** Returns a code that neither ends in punctuation nor is a reserved word. */
+  /**
+   * Returns this cell's prefix and {@code length} random characters. A draw that ends in
+   * punctuation, is a reserved word or is another cell's is discarded.
+   */
   public synchronized String draw(int length) {
     char[] code = new char[length];
     while (true) {
       for (int i = 0; i < length; i++) {
         code[i] = nextSymbol();
       }
-      String drawn = new String(code);
-      if (!Alphabet.isPunctuation(code[length - 1]) && !Reserved.word(drawn)) {
+      String drawn = prefixes.own() + new String(code);
+      if (!Alphabet.isPunctuation(code[length - 1])
+          && !Reserved.word(drawn)
+          && prefixes.owns(drawn)) {
         return drawn;
       }
     }

@@ -30,7 +30,11 @@ public final class Problem extends RuntimeException {
       @Schema(example = "400") int status,
       @Schema(example = "url has no host.") String detail,
       @Schema(description = "The field at fault, if one is.", example = "url")
-          @Nullable String field) {}
+          @Nullable String field,
+      @Schema(
+              description =
+                  "With 421: the prefix of the cell that owns the code, empty for the home cell.")
+          @Nullable String prefix) {}
 
   public Problem(ProblemType type, String detail) {
     this(type, type.status(), detail, null, type == ProblemType.UNAVAILABLE ? 2 : 0);
@@ -41,7 +45,7 @@ public final class Problem extends RuntimeException {
     this(type, type.status(), field + " " + cause + ".", field, 0);
   }
 
-  /** A problem that was sent before. */
+  /** A problem that is already written out. */
   public Problem(Document document) {
     super(document.detail(), null, false, false);
     this.document = document;
@@ -51,7 +55,7 @@ public final class Problem extends RuntimeException {
   private Problem(
       ProblemType type, int status, String detail, @Nullable String field, long retryAfterSeconds) {
     super(detail, null, false, false);
-    this.document = new Document(type.uri(), type.title(), status, detail, field);
+    this.document = new Document(type.uri(), type.title(), status, detail, field, null);
     this.retryAfterSeconds = retryAfterSeconds;
   }
 
@@ -66,6 +70,20 @@ public final class Problem extends RuntimeException {
         "Too many attempts. Try again in " + seconds + " s.",
         null,
         seconds);
+  }
+
+  public static Problem otherCell(String field, String prefix) {
+    ProblemType type = ProblemType.OTHER_CELL;
+    String owner =
+        prefix.isEmpty() ? "home cell, which has no prefix" : "cell with the prefix " + prefix;
+    return new Problem(
+        new Document(
+            type.uri(),
+            type.title(),
+            type.status(),
+            field + " belongs to the " + owner + ".",
+            field,
+            prefix));
   }
 
   public static Problem busy() {

@@ -17,6 +17,7 @@ public enum ProblemType {
   GONE(410, "Gone"),
   TOO_LARGE(413, "Request too large"),
   UNSUPPORTED_MEDIA_TYPE(415, "Unsupported media type"),
+  OTHER_CELL(421, "Wrong cell"),
   IDEMPOTENCY_KEY_REUSED(422, "Idempotency key reused"),
   TOO_MANY_REQUESTS(429, "Too many requests"),
   INTERNAL_ERROR(500, "Internal error"),

@@ -3,6 +3,7 @@ package dev.terse.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.terse.access.Caller;
+import dev.terse.cell.ThisCell;
 import dev.terse.domain.DomainRegistry;
 import dev.terse.domain.Domains;
 import dev.terse.http.Problem;
@@ -31,11 +32,18 @@ public class Links {
           .thenComparing(link -> link.reuseKey() == null ? Spelling.fold(link.code()) : "");
 
   private final EntityManager jpa;
+  private final ThisCell cell;
   private final JdbcTemplate sql;
   private final Domains domains;
   private final DomainRegistry registry;
 
-  Links(EntityManager jpa, JdbcTemplate sql, Domains domains, DomainRegistry registry) {
+  Links(
+      EntityManager jpa,
+      JdbcTemplate sql,
+      Domains domains,
+      DomainRegistry registry,
+      ThisCell cell) {
+    this.cell = cell;
     this.jpa = jpa;
     this.sql = sql;
     this.domains = domains;
@@ -113,6 +121,7 @@ public class Links {
 
   /** The link with this code, as far as the caller may know: another owner's is not found. */
   public Link get(Caller caller, @Nullable String domain, String code) {
+    cell.requireOwn("code", code);
     List<Link> matches =
         !Spelling.mayLeadSomewhere(code)
             ? List.of()

@@ -81,6 +81,9 @@ class Specification implements WebMvcConfigurer {
       public Operation customize(Operation operation, Components components, HandlerMethod method) {
         List<Integer> statuses = new ArrayList<>(List.of(400, 401, 403, 429, 503));
         for (MethodParameter parameter : method.getMethodParameters()) {
+          if (parameter.getParameter().getName().equals("code")) {
+            statuses.add(421);
+          }
           if (parameter.getParameterType() == Body.class) {
             operation.requestBody(
                 new RequestBody()
@@ -99,7 +102,7 @@ class Specification implements WebMvcConfigurer {
         }
         statuses.addAll(
             method.getBeanType().getSimpleName().startsWith("Shorten")
-                ? List.of(410, 422)
+                ? List.of(410, 421, 422)
                 : List.of(404, 410));
         if (method.hasMethodAnnotation(DeleteMapping.class)) {
           statuses.add(409);

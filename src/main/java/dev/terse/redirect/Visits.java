@@ -3,7 +3,9 @@ package dev.terse.redirect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.RateLimits;
+import dev.terse.cell.ThisCell;
 import dev.terse.click.Clicks;
+import dev.terse.code.Reserved;
 import dev.terse.destination.Destination;
 import dev.terse.destination.Percent;
 import dev.terse.domain.BlockedHosts;
@@ -31,6 +33,7 @@ final class Visits {
   private static final int MAX_FORM_BYTES = 2048;
 
   private final Targets targets;
+  private final ThisCell cell;
   private final StoredTargets stored;
   private final BlockedHosts blocked;
   private final Clicks clicks;
@@ -49,7 +52,9 @@ final class Visits {
       Proxies proxies,
       Domains domains,
       Site site,
-      Clock clock) {
+      Clock clock,
+      ThisCell cell) {
+    this.cell = cell;
     this.targets = targets;
     this.stored = stored;
     this.blocked = blocked;
@@ -76,6 +81,10 @@ final class Visits {
   /** Answers any visit. May wait, and throws every refusal. */
   Answer answer(Visit visit, boolean wasRemembered) {
     Address address = visit.address();
+    // Every cell leads from these to its own web app.
+    if (!address.spelling().isEmpty() && !Reserved.word(address.spelling())) {
+      cell.requireOwn("code", address.spelling());
+    }
     Target target =
         Spelling.mayLeadSomewhere(address.spelling()) ? targets.find(address, wasRemembered) : null;
     if (target != null && target.limited()) {

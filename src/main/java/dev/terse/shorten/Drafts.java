@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
+import dev.terse.cell.ThisCell;
 import dev.terse.domain.Destinations;
 import dev.terse.domain.Domains;
 import dev.terse.http.Json;
@@ -21,10 +22,12 @@ import tools.jackson.databind.JsonNode;
 @Component
 final class Drafts {
   private final Destinations destinations;
+  private final ThisCell cell;
   private final Domains domains;
   private final Clock clock;
 
-  Drafts(Destinations destinations, Domains domains, Clock clock) {
+  Drafts(Destinations destinations, Domains domains, Clock clock, ThisCell cell) {
+    this.cell = cell;
     this.destinations = destinations;
     this.domains = domains;
     this.clock = clock;
@@ -42,6 +45,9 @@ final class Drafts {
     }
     String url = destinations.accept("url", request.url()).href();
     String alias = request.alias() == null ? null : Spelling.alias(request.alias());
+    if (alias != null) {
+      cell.requireOwn("alias", alias);
+    }
     boolean secret = requireNonNullElse(request.secret(), false);
     if (secret && alias != null) {
       throw Problem.invalid("secret", "cannot go with alias, since a chosen code is not random");

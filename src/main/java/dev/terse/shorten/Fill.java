@@ -1,8 +1,11 @@
 package dev.terse.shorten;
 
+import dev.terse.cell.ThisCell;
 import dev.terse.code.Alphabet;
+import dev.terse.code.Prefixes;
 import dev.terse.link.Link;
 import dev.terse.link.Spelling;
+import dev.terse.setting.WrongSetting;
 import dev.terse.store.ChangeLog;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,6 +33,7 @@ public final class Fill {
   private final ChangeLog changes;
   private final CodeSettings settings;
   private final Alphabet alphabet;
+  private final Prefixes prefixes;
   private final long[] used = new long[Spelling.MAX_LENGTH + 1];
   private final double[] issuable = new double[used.length];
 
@@ -38,12 +42,26 @@ public final class Fill {
 
   private record Row(Alphabet alphabet, int length, long codes, int rows) {}
 
-  Fill(JdbcTemplate sql, ChangeLog changes, CodeSettings settings, MeterRegistry meters) {
+  Fill(
+      JdbcTemplate sql,
+      ChangeLog changes,
+      CodeSettings settings,
+      ThisCell cell,
+      MeterRegistry meters) {
+    this.prefixes = cell.prefixes();
     this.sql = sql;
     this.changes = changes;
     this.settings = settings;
     this.alphabet = Alphabet.of(settings.alphabet());
-    Arrays.setAll(issuable, length -> length == 0 ? 0 : alphabet.issuable(length).doubleValue());
+    Arrays.setAll(
+        issuable, length -> length == 0 ? 0 : prefixes.issuable(alphabet, length).doubleValue());
+    // Otherwise a draw, of a plain code or of a secret one, would never end.
+    WrongSetting.unless(
+        issuable[settings.length()] > 0
+            && issuable[Spelling.MAX_LENGTH] > 0
+            && prefixes.issuable(Alphabet.BASE62, Spelling.MAX_LENGTH).signum() > 0,
+        "TERSE_CELLS",
+        "leaves no codes for the home cell");
     read();
     Gauge.builder("terse.code.fill.ratio", () -> level().fill()).register(meters);
     Gauge.builder("terse.code.length", () -> level().length()).register(meters);
@@ -79,7 +97,7 @@ public final class Fill {
    */
   public void tally(Collection<Link> links) {
     links.stream()
-        .map(Link::code)
+        .map(link -> link.code().substring(prefixes.own().length()))
         .filter(alphabet::spells)
         .collect(Collectors.groupingBy(String::length, Collectors.counting()))
         .forEach(

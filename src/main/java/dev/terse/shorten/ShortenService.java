@@ -2,6 +2,7 @@ package dev.terse.shorten;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.terse.cell.ThisCell;
 import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
 import dev.terse.http.Problem;
@@ -33,7 +34,7 @@ public final class ShortenService {
   private final ApplicationEventPublisher events;
   private final int maxAttempts;
   private final CodeGenerator codes;
-  private final CodeGenerator secrets = new CodeGenerator(Alphabet.BASE62);
+  private final CodeGenerator secrets;
 
   /** One draft on its way to an outcome. */
   private static final class Job {
@@ -50,6 +51,7 @@ public final class ShortenService {
   ShortenService(
       Links links,
       Fill fill,
+      ThisCell cell,
       CodeSettings settings,
       ShortenMetrics metrics,
       ApplicationEventPublisher events) {
@@ -58,7 +60,8 @@ public final class ShortenService {
     this.metrics = metrics;
     this.events = events;
     this.maxAttempts = settings.maxAttempts();
-    this.codes = new CodeGenerator(fill.alphabet());
+    this.codes = new CodeGenerator(fill.alphabet(), cell.prefixes());
+    this.secrets = new CodeGenerator(Alphabet.BASE62, cell.prefixes());
   }
 
   /** Stores drafts in the current transaction, and returns their outcomes in the same order. */

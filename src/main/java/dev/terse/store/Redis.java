@@ -38,6 +38,7 @@ public final class Redis {
   private final RedisConnectionFactory connections;
   private final @Nullable Outage outage;
   private volatile @Nullable RedisClusterAsyncCommands<byte[], byte[]> commands;
+  private volatile boolean lastProbeFailed;
 
   /** Thrown in place of an answer when Redis is not configured, away or slow. */
   public static final class Away extends RuntimeException {
@@ -112,11 +113,17 @@ public final class Redis {
       var shared = (RedisClusterAsyncCommands<byte[], byte[]>) connection.getNativeConnection();
       shared.exists(PROBED_KEYS).get(1, TimeUnit.SECONDS);
       commands = shared;
+      lastProbeFailed = false;
       outage.end();
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException | RuntimeException failure) {
-      fail(failure);
+      commands = null;
+      // Once is no outage: a cluster's connections open at their first use, which fails meanwhile.
+      if (lastProbeFailed) {
+        outage.begin(failure);
+      }
+      lastProbeFailed = true;
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Permission;
+import dev.terse.cell.ThisCell;
 import dev.terse.domain.Destinations;
 import dev.terse.http.Input;
 import dev.terse.http.Problem;
@@ -52,6 +53,7 @@ final class Entries {
   private static final Pattern BREAKS = Pattern.compile("\\p{Cc}+");
 
   private final Destinations destinations;
+  private final ThisCell thisCell;
   private final ImportOptions options;
   private final Survey survey;
   private final Layout layout;
@@ -61,12 +63,14 @@ final class Entries {
 
   Entries(
       Destinations destinations,
+      ThisCell thisCell,
       ImportOptions options,
       Survey survey,
       Layout layout,
       Instant now,
       Consumer<String> remark) {
     this.destinations = destinations;
+    this.thisCell = thisCell;
     this.options = options;
     this.survey = survey;
     this.layout = layout;
@@ -100,6 +104,9 @@ final class Entries {
     List<Entry> entries = new ArrayList<>();
     for (ShortAddress address : ShortAddress.of(row, layout)) {
       String code = address.code() == null ? null : Spelling.imported(address.code());
+      if (code != null) {
+        thisCell.requireOwn("code", code);
+      }
       boolean reusable = code == null && linkOptions.equals(Options.NONE) && !disabled && !deleted;
       Draft draft =
           new Draft(

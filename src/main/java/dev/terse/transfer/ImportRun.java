@@ -1,5 +1,6 @@
 package dev.terse.transfer;
 
+import dev.terse.cell.ThisCell;
 import dev.terse.domain.Destinations;
 import dev.terse.domain.Domains;
 import dev.terse.http.Problem;
@@ -70,7 +71,8 @@ final class ImportRun {
   }
 
   /** Returns the last report, which is the caller's to save. */
-  ImportReport run(Path file, Domains domains, Destinations destinations, Clock clock) {
+  ImportReport run(
+      Path file, Domains domains, Destinations destinations, ThisCell cell, Clock clock) {
     try {
       Table table = Table.open(file);
       layout = table.header().layout();
@@ -78,7 +80,7 @@ final class ImportRun {
       rows = survey.rows();
       warnings.addAll(survey.remarks());
       Entries entries =
-          new Entries(destinations, options, survey, layout, clock.instant(), warnings::add);
+          new Entries(destinations, cell, options, survey, layout, clock.instant(), warnings::add);
       table.read(row -> take(row, entries));
       send();
       finishUntil(0);

@@ -1,5 +1,6 @@
 package dev.terse.transfer;
 
+import dev.terse.cell.ThisCell;
 import dev.terse.domain.Destinations;
 import dev.terse.domain.Domains;
 import dev.terse.http.Problem;
@@ -34,6 +35,7 @@ final class Imports implements AutoCloseable {
   private static final int MAX_FILES = 8;
 
   private final ImportJobs jobs;
+  private final ThisCell cell;
   private final EntryStore store;
   private final Domains domains;
   private final Destinations destinations;
@@ -53,7 +55,9 @@ final class Imports implements AutoCloseable {
       Domains domains,
       Destinations destinations,
       JdbcTemplate sql,
-      Clock clock) {
+      Clock clock,
+      ThisCell cell) {
+    this.cell = cell;
     this.jobs = jobs;
     this.store = store;
     this.domains = domains;
@@ -102,7 +106,7 @@ final class Imports implements AutoCloseable {
                   jobs,
                   triage,
                   entries -> CompletableFuture.supplyAsync(() -> store.store(entries), writers))
-              .run(file, domains, destinations, clock));
+              .run(file, domains, destinations, cell, clock));
       triage.forgetClaims();
     } catch (DataAccessException away) {
       log.warn(

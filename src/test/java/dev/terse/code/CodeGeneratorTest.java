@@ -21,7 +21,7 @@ class CodeGeneratorTest {
       String expected =
           alphabet.symbols().charAt(value < threshold ? value % alphabet.size() : 1)
               + alphabet.symbols().substring(1, 2);
-      assertThat(new CodeGenerator(alphabet, script(value)).draw(2))
+      assertThat(new CodeGenerator(alphabet, Prefixes.NONE, script(value)).draw(2))
           .as("byte %d", value)
           .isEqualTo(expected);
     }
@@ -32,7 +32,7 @@ class CodeGeneratorTest {
   void isUniformWhereAPlainModuloIsNot(String name) {
     Alphabet alphabet = Alphabet.of(name);
     int draws = 300_000;
-    String drawn = new CodeGenerator(alphabet, new Random(1)::nextBytes).draw(draws);
+    String drawn = new CodeGenerator(alphabet, Prefixes.NONE, new Random(1)::nextBytes).draw(draws);
     IntStream modulo =
         new Random(1)
             .ints(draws, 0, 256)
@@ -45,7 +45,8 @@ class CodeGeneratorTest {
   @Test
   void discardsReservedWordsAndCodesThatEndInPunctuation() {
     Alphabet alphabet = new Alphabet("AxPI-");
-    assertThat(new CodeGenerator(alphabet, script(0, 2, 3, 0, 0, 4, 4, 0, 2)).draw(3))
+    assertThat(
+            new CodeGenerator(alphabet, Prefixes.NONE, script(0, 2, 3, 0, 0, 4, 4, 0, 2)).draw(3))
         .isEqualTo("-AP");
   }
 

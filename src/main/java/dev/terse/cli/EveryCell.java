@@ -1,0 +1,54 @@
+package dev.terse.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+
+/** The cells that a command is to reach: those named, or else the one server at TERSE_URL. */
+final class EveryCell {
+  @Option(
+      names = "--cells",
+      split = ",",
+      paramLabel = "<url>",
+      description =
+          "The address of each cell, not the router's. Default: TERSE_CELL_URLS, else TERSE_URL.")
+  List<String> urls = new ArrayList<>();
+
+  /** What to do on one cell. */
+  interface Step {
+    void run(Api cell) throws IOException;
+  }
+
+  List<Api> all(Session session) {
+    String setting = session.variable("TERSE_CELL_URLS");
+    if (!urls.isEmpty() || setting != null) {
+      return (urls.isEmpty() ? Stream.of(requireNonNull(setting).split(",", -1)) : urls.stream())
+          .map(url -> new Api(session, url.strip(), urls.isEmpty() ? "TERSE_CELL_URLS" : "--cells"))
+          .toList();
+    }
+    return List.of(new Api(session));
+  }
+
+  /** One cell's failure does not stop the others. Names each, and returns the worst exit code. */
+  int each(Session session, Step step) throws IOException {
+    List<Api> cells = all(session);
+    int exitCode = 0;
+    for (Api cell : cells) {
+      try {
+        step.run(cell);
+      } catch (Failure failure) {
+        session
+            .err()
+            .println(
+                (cells.size() > 1 ? cell.base() + ": " : "")
+                    + Session.printable(String.valueOf(failure.getMessage())));
+        exitCode = Math.max(exitCode, failure.exitCode());
+      }
+    }
+    return exitCode;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.terse.cell;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.terse.setting.WrongSetting;
+import dev.terse.testing.Database;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+class StoredCodesTest {
+  private static final JdbcTemplate sql = new Database().sql;
+
+  /** An empty verdict means that the cell starts. */
+  @ParameterizedTest
+  @CsvSource({
+    "'', 'b_,c_', a b bz b-x 日本, ",
+    "'', 'b_,c_', a C_x z, TERSE_CELLS would give the stored code C_x",
+    "'', b_, b_, TERSE_CELLS would give the stored code b_",
+    "'', a, api APP, ",
+    "'', a, API api app apple, TERSE_CELLS would give the stored code apple",
+    "bc, bc, bc BCx bC日本 Bc🎉, ",
+    "bc, bc, Ax bcx, TERSE_CODE_PREFIX would give the stored code Ax",
+    "bc, bc, BCx Zx bcx, TERSE_CODE_PREFIX would give the stored code Zx",
+    "bc, '', bcx 日本, TERSE_CODE_PREFIX would give the stored code 日本"
+  })
+  void aCellRefusesToStartOnAnothersCode(String own, String cells, String stored, String verdict) {
+    sql.execute("drop table if exists link; create table link (code text collate \"C\")");
+    sql.update("insert into link select unnest(string_to_array(?, ' '))", stored);
+    if (verdict == null) {
+      assertThat(new ThisCell(sql, own, cells).prefixes().own()).isEqualTo(own);
+    } else {
+      assertThatThrownBy(() -> new ThisCell(sql, own, cells))
+          .isInstanceOf(WrongSetting.class)
+          .hasMessageStartingWith(verdict);
+    }
+  }
+}
