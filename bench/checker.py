@@ -1,5 +1,6 @@
 """Holds a drill's record to the promises in docs/design.md and the bounds in docs/operations.md."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from math import inf
 
@@ -31,7 +32,7 @@ def violations(record):
 
 def answered(request, absences):
     """Promises 4 and 5: only the node's own absence, or PostgreSQL's, excuses a failure."""
-    away = {a.of for a in absences if a.start <= request.end and request.start <= a.recovered}
+    away = {a.of for a in absences if a.overlaps(request)}
     allowed = set(STATUSES[request.kind])
     if request.node in away:
         allowed |= {REFUSED, NO_ANSWER, 503}
@@ -50,12 +51,13 @@ def one_owner(requests, record):
 
 
 class Register:
-    """One property of a link. A write of unknown outcome may land at any time after it was sent, or never."""
+    """One property of a link. A write of unknown outcome may land until its fault is over, or never."""
 
     def __init__(self, initial, writes, absences):
         self.writes = [(initial, Request("initial", "", None, None, -inf, -inf, 200))]
         self.writes += [(value, w) for value, w in writes if w.acknowledged or w.unknown]
         self.outages = sorted((a.start, a.end) for a in absences if a.of == "postgres")
+        self.absences = absences
         self.spans = {}
 
     def shows_by(self, write, node):
@@ -68,7 +70,9 @@ class Register:
         return reachable + FRESH_SECONDS
 
     def replaced_by(self, write, node):
-        later = [w for _, w in self.writes if write.acknowledged and w.acknowledged and w.start > write.end]
+        faults = [a.recovered for a in self.absences if write.unknown and a.overlaps(write)]
+        landed = max([write.end, *faults])
+        later = [w for _, w in self.writes if w.acknowledged and w.start > landed]
         return min((self.shows_by(w, node) for w in later), default=inf)
 
     def allows(self, value, visit):
@@ -88,13 +92,13 @@ def fresh(requests, record):
     deletions = [(r.kind == "delete", r) for r in requests if r.kind in ("delete", "restore")]
     deleted = Register(False, deletions, record.absences)
     visits = [r for r in requests if r.is_visit]
-    used_up = sum(v.acknowledged or v.unknown for v in visits) >= visit_limit(requests)
+    spent, limit = sorted(v.start for v in visits if v.acknowledged or v.unknown), visit_limit(requests)
     for visit in visits:
         if visit.status == 404 and not url.allows(None, visit):
             yield f"was lost: {visit}"
         if visit.status == 302 and not (url.allows(visit.url, visit) and deleted.allows(False, visit)):
             yield f"led to a stale or wrong place: {visit}"
-        if visit.status == 410 and not (used_up or deleted.allows(True, visit)):
+        if visit.status == 410 and not (bisect(spent, visit.end) >= limit or deleted.allows(True, visit)):
             yield f"was gone too soon or too long: {visit}"
 
 

@@ -44,6 +44,9 @@ class Absence:
     recovered: float = float("inf")
     killed: float | None = None
 
+    def overlaps(self, request):
+        return self.start <= request.end and request.start <= self.recovered
+
 
 @dataclass
 class Record:

@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -213,9 +212,10 @@ class Terse(Server):
 
     def request(self, path, body=None):
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"http://127.0.0.1:{self.port}{path}", data, {"X-Api-Key": KEY})
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as answer:
-            return answer.read().decode()
+        status, _, answer = self.send("POST" if data else "GET", path, data, {"X-Api-Key": KEY}, 60)
+        if status >= 300:
+            raise OSError(f"{path} got {status}: {answer[:300]}")
+        return answer.decode()
 
     def send(self, method, path, body=None, headers={}, timeout=10):
         """Makes one request on a new connection, and returns its status, its headers and its body."""

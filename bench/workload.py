@@ -12,7 +12,7 @@ from checker import BOUND_SECONDS
 from record import NO_ANSWER, REFUSED, Request
 from servers import KEY
 
-VISITORS_NETWORK = "203.0.113."
+VISITOR = "203.0.113.7"
 FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0"
 
 
@@ -42,7 +42,7 @@ class Workload:
 
     def send(self, kind, node, code, method, path, fields=None, **more):
         visit = method == "GET"
-        headers = {"User-Agent": FIREFOX, "X-Forwarded-For": VISITORS_NETWORK + "7"} if visit else {"X-Api-Key": KEY}
+        headers = {"User-Agent": FIREFOX, "X-Forwarded-For": VISITOR} if visit else {"X-Api-Key": KEY}
         request = Request(kind, node.name, code, fields and fields["url"], time.monotonic(), 0, NO_ANSWER, **more)
         try:
             body = fields and json.dumps(fields).encode()
@@ -72,6 +72,11 @@ class Workload:
 
     def visit(self, node, code, kind="visit"):
         return self.send(kind, node, code, "GET", "/" + code)
+
+    def guess_a_key(self):
+        """Makes a rate limit take note of the visitor."""
+        for node in self.nodes:
+            node.send("GET", "/api/v1/links", headers={"X-Api-Key": "guess", "X-Forwarded-For": VISITOR})
 
     def turns(self, choices):
         while not self.ending.wait(choices.uniform(0, 0.06)):

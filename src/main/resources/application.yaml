@@ -44,7 +44,7 @@ spring:
   mvc.publish-request-handled-events: false
   mvc.servlet.load-on-startup: 1
   servlet.multipart.enabled: false
-  # One for each recurring task, so that those stuck on PostgreSQL hold up no other.
+  # More than there are recurring tasks that use PostgreSQL, so that when it freezes the others go on.
   task.scheduling.pool.size: 16
   web.resources.add-mappings: false
   web.resources.chain.enabled: false

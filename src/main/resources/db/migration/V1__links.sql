@@ -1,6 +1,8 @@
 create table instance (
   id uuid primary key default gen_random_uuid(),
-  secret uuid not null default gen_random_uuid()
+  secret uuid not null default gen_random_uuid(),
+  -- Of the cell that last ran on this database, so that a node which lacks the setting is stopped.
+  prefix text not null default ''
 );
 insert into instance default values;
 

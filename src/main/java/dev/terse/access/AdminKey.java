@@ -31,11 +31,12 @@ public final class AdminKey {
     boolean made =
         keys.write(
             """
-            insert into api_key (hash, name, owner, role, source)
-            select ?, 'admin', 'admin', 'ADMIN', 'first-start'
+            insert into api_key (id, hash, name, owner, role, source)
+            select ?, ?, 'admin', 'admin', 'ADMIN', 'first-start'
             where not exists (select from api_key where role = 'ADMIN' and coalesce(expires_at > now(), true))
             on conflict do nothing
             """,
+            Keys.idOf(secret),
             Digest.hex(secret));
     return made ? secret : null;
   }

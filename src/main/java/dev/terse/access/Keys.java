@@ -68,11 +68,16 @@ public final class Keys {
     this.transaction = transaction;
     this.changes = changes;
     this.clock = clock;
-    changes.mirror(Change.Topic.KEYS, () -> byHash = select(""));
+    changes.mirror(Change.Topic.KEYS, quick -> byHash = select(quick, ""));
   }
 
   static boolean isAcceptable(String secret) {
     return ACCEPTABLE.matcher(secret).matches();
+  }
+
+  /** So that one key has the same ID on every cell, and can be revoked there by it. */
+  static UUID idOf(String secret) {
+    return Digest.shortened("id " + secret);
   }
 
   String newSecret() {
@@ -91,11 +96,11 @@ public final class Keys {
 
   @Nullable Key storedWhere(String condition, @Nullable Object... arguments) {
     return unexpired(
-        select("where " + condition, arguments).values().stream().findAny().orElse(null));
+        select(sql, "where " + condition, arguments).values().stream().findAny().orElse(null));
   }
 
   public List<Key> all() {
-    return select("").values().stream().sorted(Comparator.comparing(Key::createdAt)).toList();
+    return select(sql, "").values().stream().sorted(Comparator.comparing(Key::createdAt)).toList();
   }
 
   public IssuedKey issue(NewKey request) {
@@ -113,33 +118,23 @@ public final class Keys {
     if (byHash.size() >= MAX_KEYS) {
       throw new Problem(ProblemType.CONFLICT, "There are 10,000 keys already. Revoke some first.");
     }
-    // So that one key has the same ID on every cell, and can be revoked there by it.
-    UUID id = Digest.shortened("id " + secret);
+    UUID id = idOf(secret);
     if (!write(
-            "insert into api_key (id, hash, name, owner, role, expires_at) values (?, ?, ?, ?, ?,"
-                + " ?) on conflict do nothing",
-            id,
-            Digest.hex(secret),
-            name,
-            owner,
-            role.name(),
-            Times.toSql(expiresAt))
-        // Giving the same key again, on the same terms, changes nothing and is no error.
-        && storedWhere(
-                "(id, name, owner, role) = (?, ?, ?, ?) and expires_at is not distinct from ?",
-                id,
-                name,
-                owner,
-                role.name(),
-                Times.toSql(expiresAt))
-            == null) {
+        "insert into api_key (id, hash, name, owner, role, expires_at) values (?, ?, ?, ?, ?,"
+            + " ?) on conflict do nothing",
+        id,
+        Digest.hex(secret),
+        name,
+        owner,
+        role.name(),
+        Times.toSql(expiresAt))) {
       throw new Problem(ProblemType.CONFLICT, "key", "is in use already");
     }
     return new IssuedKey(id, secret, name, owner, role, expiresAt);
   }
 
   public void revoke(UUID id) {
-    if (!select("where id = ? and source = 'setting'", id).isEmpty()) {
+    if (!select(sql, "where id = ? and source = 'setting'", id).isEmpty()) {
       throw new Problem(
           ProblemType.CONFLICT,
           "This key comes from TERSE_ADMIN_KEY. Change that setting to revoke it.");
@@ -167,7 +162,8 @@ public final class Keys {
         : key;
   }
 
-  private Map<String, Key> select(String condition, @Nullable Object... arguments) {
+  private static Map<String, Key> select(
+      JdbcTemplate sql, String condition, @Nullable Object... arguments) {
     Map<String, Key> keys = new HashMap<>();
     sql.query(
         "select * from api_key " + condition,

@@ -98,23 +98,29 @@ public final class Connections implements JettyServerCustomizer {
   private void inspect(
       EndPoint client, HttpParser parser, boolean crowded, List<Unfinished> unfinished) {
     long patience = crowded ? CROWDED_PATIENCE_MILLIS : PATIENCE_MILLIS;
-    // Both states first: the parser runs on, and sets the time before it leaves its start.
-    boolean betweenRequests = parser.isStart();
-    boolean arriving = !betweenRequests && (parser.inHeaderState() || parser.inContentState());
-    if (betweenRequests && crowded && ((IdleTimeout) client).getIdleFor() > patience) {
-      close(client);
-    } else if (arriving) {
-      long body = parser.inContentState() ? parser.getContentRead() : 0;
-      boolean upload =
-          Math.max(body, parser.getContentLength()) > ReadAhead.MAX_BYTES
-              && parser.inContentState();
-      // Each byte of body earns another millisecond. An upload may have been waiting for Terse.
-      if (NanoTime.millisSince(parser.getBeginNanoTime())
-          > (upload ? PATIENCE_MILLIS : patience) + body) {
+    if (parser.isStart()) {
+      if (crowded && ((IdleTimeout) client).getIdleFor() > patience) {
         close(client);
-      } else if (!upload) {
-        unfinished.add(new Unfinished(client, parser.getHeaderLength() + body));
       }
+      return;
+    }
+    // A request with no body, or with all of it read, stays in its content state until answered.
+    boolean inBody =
+        parser.inContentState()
+            && (parser.isChunking()
+                || parser.getContentRead() < Math.max(0, parser.getContentLength()));
+    if (!inBody && !parser.inHeaderState()) {
+      return;
+    }
+    long body = inBody ? parser.getContentRead() : 0;
+    boolean upload = inBody && Math.max(body, parser.getContentLength()) > ReadAhead.MAX_BYTES;
+    // Read last, since the parser runs on meanwhile. It is 0 once the request has ended.
+    long began = parser.getBeginNanoTime();
+    // Each byte of body earns another millisecond. An upload may have been waiting for Terse.
+    if (began != 0 && NanoTime.millisSince(began) > (upload ? PATIENCE_MILLIS : patience) + body) {
+      close(client);
+    } else if (!upload) {
+      unfinished.add(new Unfinished(client, parser.getHeaderLength() + body));
     }
   }
 

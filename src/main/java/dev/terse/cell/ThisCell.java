@@ -37,6 +37,15 @@ public final class ThisCell {
                 "TERSE_CELLS",
                 () -> new Prefixes(own, List.of(cells.strip().split("\\s*,\\s*", -1))));
     checkStoredCodes(sql);
+    WrongSetting.unless(
+        sql.update(
+                "update instance set prefix = ? where prefix = '' or ? <> '' or not exists (select"
+                    + " from link)",
+                own,
+                own)
+            == 1,
+        "TERSE_CODE_PREFIX",
+        "is unset, but this database belongs to a cell with a prefix");
   }
 
   public Prefixes prefixes() {

@@ -23,7 +23,7 @@ final class EveryCell {
     void run(Api cell) throws IOException;
   }
 
-  List<Api> all(Session session) {
+  private List<Api> all(Session session) {
     String setting = session.variable("TERSE_CELL_URLS");
     if (!urls.isEmpty() || setting != null) {
       return (urls.isEmpty() ? Stream.of(requireNonNull(setting).split(",", -1)) : urls.stream())

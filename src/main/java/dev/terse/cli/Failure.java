@@ -31,7 +31,10 @@ final class Failure extends RuntimeException {
     return problem;
   }
 
-  boolean hasStatus(int status) {
-    return problem != null && problem.path("status").asInt(0) == status;
+  /** Whether the server refused with this status, blaming this field or none. */
+  boolean is(int status, String field) {
+    return problem != null
+        && problem.path("status").asInt(0) == status
+        && problem.path("field").asString("").equals(field);
   }
 }

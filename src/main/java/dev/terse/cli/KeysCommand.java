@@ -19,29 +19,25 @@ import tools.jackson.databind.node.ObjectNode;
 final class KeysCommand {
   private static final String KEYS = "/api/v1/keys";
 
-  @Command(name = "list", description = "List the keys: ID, role, name, owner and expiry.")
+  @Command(name = "list", description = "List the keys: ID, role, name, owner, expiry and cell.")
   static final class Listing extends Action {
     @Mixin EveryCell cells = new EveryCell();
 
     @Override
     public Integer call() throws IOException {
-      boolean several = cells.all(session()).size() > 1;
+
       return cells.each(
           session(),
           cell -> {
             for (JsonNode key : cell.get(KEYS).path("items")) {
-              if (several) {
-                printFields(
-                    ((ObjectNode) key).put("cell", cell.base()),
-                    "id",
-                    "role",
-                    "name",
-                    "owner",
-                    "expiresAt",
-                    "cell");
-              } else {
-                printFields(key, "id", "role", "name", "owner", "expiresAt");
-              }
+              printFields(
+                  ((ObjectNode) key).put("cell", cell.base()),
+                  "id",
+                  "role",
+                  "name",
+                  "owner",
+                  "expiresAt",
+                  "cell");
             }
           });
     }
@@ -82,10 +78,19 @@ final class KeysCommand {
       return cells.each(
           session(),
           cell -> {
-            JsonNode issued = cell.post(KEYS, request);
-            if (!request.has("key")) {
-              request.set("key", issued.get("key"));
-              printFields(issued, "key");
+            try {
+              JsonNode issued = cell.post(KEYS, request);
+              if (!request.has("key")) {
+                request.set("key", issued.get("key"));
+                printFields(issued, "key");
+              }
+            } catch (Failure refused) {
+              if (!refused.is(409, "key")) {
+                throw refused;
+              }
+              session()
+                  .err()
+                  .println(cell.base() + " has this key already, and keeps it as it is.");
             }
           });
     }
@@ -114,17 +119,16 @@ final class KeysCommand {
                   cell.delete(KEYS + "/" + id);
                   found = true;
                 } catch (Failure refused) {
-                  if (!refused.hasStatus(404)) {
+                  if (!refused.is(404, "")) {
                     throw refused;
                   }
+                  session().err().println(cell.base() + " has no such key.");
                 }
               });
-      if (exitCode == 0 && !found) {
-        throw new Failure(Failure.REFUSED, "There is no such key.");
-      } else if (exitCode == 0) {
+      if (exitCode == 0 && found) {
         print(Api.fields("revoked", id), "Revoked.");
       }
-      return exitCode;
+      return exitCode == 0 && !found ? Failure.REFUSED : exitCode;
     }
   }
 }

@@ -62,11 +62,11 @@ final class Ageing {
         () -> sql.update("delete from click_writer where seen_at < now() - interval '1 year'"));
   }
 
-  /** Folds all that is due of two links. The caller holds the lock. */
-  void catchUp(long linkId, long otherLinkId) {
+  /** Folds all that is due of one link, and of the sum of all. The caller holds the lock. */
+  void catchUp(long linkId) {
     boolean more = true;
     while (more) {
-      more = age("link_id in (" + linkId + ", " + otherLinkId + ")");
+      more = age("link_id in (" + linkId + ", " + RollUp.ALL_LINKS + ")");
     }
   }
 

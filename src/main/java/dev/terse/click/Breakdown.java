@@ -43,7 +43,7 @@ final class Breakdown {
   /** Takes a part away again. What is not found under its own name has gone into "Other". */
   void subtract(Breakdown part) {
     part.counts.forEach(
-        (key, count) -> take(key.charAt(0) + "Other", count[0] - take(key, count[0])));
+        (key, count) -> take(key.charAt(0) + Stats.OTHER, count[0] - take(key, count[0])));
     counts.values().removeIf(count -> count[0] == 0);
   }
 
@@ -62,7 +62,7 @@ final class Breakdown {
       if (counts.size() <= MAX_NAMES || dimension == Dimension.COUNTRY) {
         continue;
       }
-      String other = dimension.key("Other");
+      String other = dimension.key(Stats.OTHER);
       List<Map.Entry<String, long[]>> rarest =
           counts.entrySet().stream()
               .filter(entry -> dimension.owns(entry.getKey()) && !entry.getKey().equals(other))

@@ -1,11 +1,11 @@
 package dev.terse.click;
 
 import dev.terse.store.ChangeLog;
+import dev.terse.store.QuickConnections;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -13,7 +13,6 @@ import org.springframework.stereotype.Component;
 
 /** Appends this node's clicks to PostgreSQL twice a second, each batch exactly once. */
 @Component
-@DependsOnDatabaseInitialization
 final class ClickWriter implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ClickWriter.class);
 
@@ -27,9 +26,9 @@ final class ClickWriter implements AutoCloseable {
   /** A batch that may or may not have been committed. It is sent again as it is. */
   private @Nullable Batch unconfirmed;
 
-  ClickWriter(Clicks clicks, JdbcTemplate sql, ChangeLog changes) {
+  ClickWriter(Clicks clicks, QuickConnections connections, ChangeLog changes) {
     this.clicks = clicks;
-    this.sql = sql;
+    this.sql = connections.sql();
     this.changes = changes;
   }
 

@@ -24,7 +24,7 @@ final class Erasure {
   void erase(LinkErased event) {
     RollUpLock.take(sql);
     // Now each of the link's rows has its counterpart in the same table.
-    ageing.catchUp(event.linkId(), RollUp.ALL_LINKS);
+    ageing.catchUp(event.linkId());
     subtract(
         "click_quarter",
         "clicks = total.clicks - own.clicks, bots = total.bots - own.bots",

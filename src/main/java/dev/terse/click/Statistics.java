@@ -139,11 +139,11 @@ public final class Statistics {
             """
             select name, sum(clicks) from (
               select case when row_number() over (partition by left(key, 1) order by clicks desc, key) <= %d
-                then key else left(key, 1) || 'Other' end as name, clicks
+                then key else left(key, 1) || '%s' end as name, clicks
               from (select key collate "C", sum(value::bigint) as clicks from (%s) d, json_each_text(details) group by 1) summed) ranked
             group by 1 order by 2 desc, 1
             """
-                .formatted(MAX_SHARES, details))
+                .formatted(MAX_SHARES, Stats.OTHER, details))
         .params(parameters)
         .query((row, n) -> new Stats.Share(row.getString(1), row.getLong(2)))
         .list();

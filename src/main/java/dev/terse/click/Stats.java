@@ -29,6 +29,9 @@ public record Stats(
     @Schema(description = "Over many links only: the ten most clicked in the range.")
         @Nullable List<TopLink> topLinks) {
 
+  /** The name in a ranking under which its rarest names are merged. */
+  public static final String OTHER = "Other";
+
   /** One piece of the timeline. */
   public record Point(OffsetDateTime start, long clicks, long botClicks) {}
 

@@ -27,9 +27,7 @@ public record Capacity(Alphabet alphabet, int length, int attempts, double succe
   }
 
   /** The number of links at {@link #maxFill}. */
-  public BigInteger links() {
-    return new BigDecimal(alphabet.issuable(length))
-        .multiply(BigDecimal.valueOf(maxFill()))
-        .toBigInteger();
+  public BigInteger links(BigInteger issuable) {
+    return new BigDecimal(issuable).multiply(BigDecimal.valueOf(maxFill())).toBigInteger();
   }
 }

@@ -25,4 +25,9 @@ public final class Reserved {
     int end = path.indexOf('/', 1);
     return word(path.substring(1, end < 0 ? path.length() : end));
   }
+
+  /** Other shorteners issue "api" and "app" as codes, so alone these may be imported links. */
+  public static boolean importable(String code) {
+    return code.equalsIgnoreCase("api") || code.equalsIgnoreCase("app");
+  }
 }

@@ -17,7 +17,6 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public final class BlockedHosts {
   private static final int MAX_HOSTS = 10_000;
-  private static final int MAX_HOST_LENGTH = 253;
 
   private final JdbcTemplate sql;
   private final TransactionTemplate transaction;
@@ -35,15 +34,16 @@ public final class BlockedHosts {
     this.changes = changes;
     changes.mirror(
         Change.Topic.BLOCKS,
-        () ->
-            hosts = new HashSet<>(sql.queryForList("select host from blocked_host", String.class)));
+        quick ->
+            hosts =
+                new HashSet<>(quick.queryForList("select host from blocked_host", String.class)));
   }
 
   /** Takes a {@link Destination#hostName}. Answers from memory. */
   public boolean blocks(String host) {
     Set<String> blocked = hosts;
     int dot = host.length();
-    while (!blocked.isEmpty() && dot > 0 && host.length() - dot <= MAX_HOST_LENGTH) {
+    while (!blocked.isEmpty() && dot > 0 && host.length() - dot <= HostName.MAX_LENGTH) {
       dot = host.lastIndexOf('.', dot - 1);
       if (blocked.contains(host.substring(dot + 1))) {
         return true;

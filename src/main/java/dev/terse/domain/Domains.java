@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 /** The domains, as each node holds them in memory. */
 @Component
 public final class Domains {
-  private final JdbcTemplate sql;
+
   private final Site site;
   private volatile Known known = new Known(Map.of(), Map.of());
 
@@ -30,7 +30,7 @@ public final class Domains {
   private record Known(Map<Integer, Domain> byId, Map<String, Domain> byHost) {}
 
   Domains(JdbcTemplate sql, Site site, ChangeLog changes) {
-    this.sql = sql;
+
     this.site = site;
     String baseHost = site.base().hostName();
     WrongSetting.unless(
@@ -43,7 +43,7 @@ public final class Domains {
     changes.mirror(Change.Topic.DOMAINS, this::reload);
   }
 
-  private void reload() {
+  private void reload(JdbcTemplate sql) {
     Map<Integer, Domain> byId = new TreeMap<>();
     Map<String, Domain> byHost = new HashMap<>();
     sql.query(

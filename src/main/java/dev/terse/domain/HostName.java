@@ -8,14 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a host that somebody typed. */
 final class HostName {
+  static final int MAX_LENGTH = 253;
+
   private HostName() {}
 
   /** Returns the form in which it is stored and compared. */
   static String of(String field, @Nullable String text) {
-    String host = Input.line(field, text, 253).strip().replaceFirst("\\.+$", "");
+    String host = Input.line(field, text, MAX_LENGTH).strip().replaceFirst("\\.+$", "");
     try {
       String name = Hosts.parse(host);
-      if (name.length() <= 253 && name.matches("\\[.*]|[a-z0-9_-]+(\\.[a-z0-9_-]+)*")) {
+      if (name.length() <= MAX_LENGTH && name.matches("\\[.*]|[a-z0-9_-]+(\\.[a-z0-9_-]+)*")) {
         return name;
       }
     } catch (RefusedUrl refused) {

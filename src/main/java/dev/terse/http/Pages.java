@@ -23,6 +23,11 @@ public final class Pages {
   /** Returns the page, and passes its headers to {@code header}. */
   public byte[] render(
       String template, Map<String, Object> model, BiConsumer<String, String> header) {
+    headers(header);
+    return render(template, model);
+  }
+
+  static void headers(BiConsumer<String, String> header) {
     header.accept("Content-Type", "text/html;charset=utf-8");
     header.accept("Cache-Control", "no-store");
     header.accept("X-Content-Type-Options", "nosniff");
@@ -32,6 +37,9 @@ public final class Pages {
         "Content-Security-Policy",
         "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors"
             + " 'none'");
+  }
+
+  byte[] render(String template, Map<String, Object> model) {
     Context context = new Context(Locale.ENGLISH, model);
     context.setVariable("root", site.path());
     return templates.process(template, context).getBytes(UTF_8);

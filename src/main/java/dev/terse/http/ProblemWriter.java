@@ -5,6 +5,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
@@ -18,6 +19,9 @@ import org.springframework.stereotype.Component;
 @Component
 public final class ProblemWriter {
   private final Pages pages;
+
+  /** There are only a few, and under overload they go out on the threads that serve redirects. */
+  private final Map<Map<String, Object>, byte[]> unavailable = new ConcurrentHashMap<>();
 
   ProblemWriter(Pages pages) {
     this.pages = pages;
@@ -59,10 +63,15 @@ public final class ProblemWriter {
       Problem problem, @Nullable String accept, boolean inApp, BiConsumer<String, String> header) {
     problem.headers(header);
     if (accept != null && accept.startsWith(MediaType.TEXT_HTML_VALUE)) {
-      return pages.render(
-          "visit/problem", Map.of("problem", problem.document(), "inApp", inApp), header);
+      Pages.headers(header);
+      Map<String, Object> model = Map.of("problem", problem.document(), "inApp", inApp);
+      return problem.status() == 503 ? unavailable.computeIfAbsent(model, this::page) : page(model);
     }
     header.accept("Content-Type", MediaType.APPLICATION_PROBLEM_JSON_VALUE);
     return Json.MAPPER.writeValueAsBytes(problem.document());
+  }
+
+  private byte[] page(Map<String, Object> model) {
+    return pages.render("visit/problem", model);
   }
 }

@@ -1,5 +1,6 @@
 package dev.terse.link;
 
+import dev.terse.access.Caller;
 import dev.terse.destination.Percent;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
@@ -150,6 +151,11 @@ public class Link {
 
   public String url() {
     return url;
+  }
+
+  /** The destination, unless it is protected from this caller. */
+  public @Nullable String urlFor(Caller caller) {
+    return options.protect() && !caller.seesProtectedDestinations() ? null : url;
   }
 
   public Options options() {

@@ -40,7 +40,7 @@ public final class LinkFilter {
   }
 
   public LinkFilter tagged(@Nullable String tag) {
-    return tag == null || tag.isEmpty()
+    return tag == null || tag.isBlank()
         ? this
         : and("l.tags <> '{}' and l.tags @> array[:tag]::text[]", "tag", Options.tag("tag", tag));
   }

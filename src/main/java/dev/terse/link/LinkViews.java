@@ -34,7 +34,7 @@ public final class LinkViews {
         status,
         link.code(),
         domains.shortUrl(link.domainId(), link.code()),
-        options.protect() && !caller.seesProtectedDestinations() ? null : link.url(),
+        link.urlFor(caller),
         link.createdAt().truncatedTo(ChronoUnit.SECONDS),
         counts ? link.clicks() : null,
         counts ? link.botClicks() : null,

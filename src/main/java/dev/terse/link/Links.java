@@ -64,8 +64,8 @@ public class Links {
 
   /**
    * After a crash a sequence may give out IDs again that a node still holds. So a row with the
-   * right ID counts only if this transaction wrote it, and a link that met another's ID tries a new
-   * one.
+   * right ID counts only if this transaction wrote it with the right code, and a link that met
+   * another's ID tries a new one.
    */
   private Set<Link> insert(List<Link> links) {
     Set<Link> inserted = new HashSet<>();
@@ -76,10 +76,15 @@ public class Links {
       Map<Long, Link> byId = open.stream().collect(Collectors.toMap(Link::id, link -> link));
       List<Link> displaced = new ArrayList<>();
       sql.query(
-          "select id, xmin = pg_current_xact_id()::xid from link where id = any (?)",
+          "select id, xmin = pg_current_xact_id()::xid, code, domain_id from link where id = any"
+              + " (?)",
           row -> {
-            (row.getBoolean(2) ? inserted : displaced)
-                .add(requireNonNull(byId.get(row.getLong(1))));
+            Link link = requireNonNull(byId.get(row.getLong(1)));
+            boolean same =
+                row.getBoolean(2)
+                    && row.getString(3).equals(link.code())
+                    && row.getInt(4) == link.domainId();
+            (same ? inserted : displaced).add(link);
           },
           (Object) open.stream().mapToLong(Link::id).toArray());
       displaced.forEach(Link::forgetId);

@@ -70,7 +70,7 @@ public record Options(
         requireNonNullElse(given.forwardQuery(), false));
   }
 
-  static String tag(String field, @Nullable String tag) {
+  public static String tag(String field, @Nullable String tag) {
     return Input.line(field, requireNonNullElse(tag, ""), 64).strip();
   }
 

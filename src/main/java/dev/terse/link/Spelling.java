@@ -37,7 +37,7 @@ public final class Spelling {
   /** The same for a code from another shortener, which may end in punctuation, or be api or app. */
   public static String imported(String code) {
     Input.line("code", code, MAX_LENGTH);
-    if ((Reserved.word(code) && !code.matches("(?i)api|app")) || trim(code).isEmpty()) {
+    if ((Reserved.word(code) && !Reserved.importable(code)) || trim(code).isEmpty()) {
       throw Problem.invalid("code", "is a reserved word");
     }
     checkCharacters("code", code);

@@ -66,8 +66,8 @@ final class RedirectHandler extends Handler.Wrapper {
     }
     String given = requireNonNullElse(request.getHttpURI().getPath(), "");
     String path = given.startsWith("/") ? site.relative(given) : "/";
-    // Other shorteners issue "api" and "app" as codes, so alone they may be imported links.
-    if (Reserved.path(path) && !path.equalsIgnoreCase("/api") && !path.equalsIgnoreCase("/app")) {
+
+    if (Reserved.path(path) && !Reserved.importable(path.substring(1))) {
       Request routed =
           path.equals(given)
               ? request

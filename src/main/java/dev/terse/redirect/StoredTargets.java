@@ -1,44 +1,27 @@
 package dev.terse.redirect;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.terse.destination.Destination;
 import dev.terse.http.Problem;
 import dev.terse.link.Spelling;
 import dev.terse.store.ChangeLog;
-import dev.terse.store.StoreConfiguration;
+import dev.terse.store.QuickConnections;
 import dev.terse.store.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** Targets as PostgreSQL has them. */
 @Component
-@DependsOnDatabaseInitialization
-final class StoredTargets implements AutoCloseable {
-  /**
-   * Visits have connections of their own, which no slow search can take, and which give up soon.
-   */
-  private final HikariDataSource pool = new HikariDataSource();
-
+final class StoredTargets {
   private final JdbcTemplate sql;
   private final ChangeLog changes;
 
-  StoredTargets(JdbcConnectionDetails database, ChangeLog changes) {
-    pool.setPoolName("visits");
-    pool.setJdbcUrl(database.getJdbcUrl());
-    pool.setDataSourceProperties(StoreConfiguration.impatient(database));
-    pool.setMaximumPoolSize(8);
-    pool.setMinimumIdle(1);
-    pool.setConnectionTimeout(2000);
-    pool.setValidationTimeout(500);
-    pool.setInitializationFailTimeout(-1);
-    this.sql = new JdbcTemplate(pool);
+  StoredTargets(QuickConnections connections, ChangeLog changes) {
+    this.sql = connections.sql();
     this.changes = changes;
   }
 
@@ -56,12 +39,17 @@ final class StoredTargets implements AutoCloseable {
     return target == null ? where("folded", Spelling.fold(trimmed), address) : target;
   }
 
-  /** Spends one visit, if one is left and the link is still as the visitor found it. */
+  /**
+   * Spends one visit, if one is left and the link is still as the visitor found it. It stops
+   * waiting for an edit before the connection gives up, or it would be spent after the visitor had
+   * been refused.
+   */
   boolean spendVisit(Target target) {
     return sql.update(
             """
             update link set visits = visits + 1
             where id = ? and visits < max_visits and not disabled and not deleted
+              and set_config('lock_timeout', '1s', true) is not null
             """,
             target.linkId())
         == 1;
@@ -98,10 +86,5 @@ final class StoredTargets implements AutoCloseable {
         expiresAt == null ? Long.MAX_VALUE : expiresAt.toEpochMilli(),
         row.getBoolean("limited"),
         gone ? null : row.getString("password_hash"));
-  }
-
-  @Override
-  public void close() {
-    pool.close();
   }
 }

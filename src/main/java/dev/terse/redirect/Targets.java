@@ -129,7 +129,7 @@ final class Targets implements Follower {
     }
     Target target = stored.find(address);
     inDatabase.count(target != null);
-    if (target != null && !target.isProtected()) {
+    if (target != null && !target.isProtected() && shared.available()) {
       shared.put(address.domainId(), new SharedTargets.Entry(stamp.position(), target));
     }
     return target;

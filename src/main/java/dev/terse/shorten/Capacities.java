@@ -2,11 +2,14 @@ package dev.terse.shorten;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.cell.ThisCell;
 import dev.terse.code.Alphabet;
 import dev.terse.code.Capacity;
+import dev.terse.code.Prefixes;
 import dev.terse.http.Input;
 import dev.terse.http.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -16,6 +19,7 @@ public final class Capacities {
   private static final double DEFAULT_SUCCESS = 0.9999;
 
   private final Fill fill;
+  private final ThisCell cell;
   private final CodeSettings settings;
 
   /** Numbers that may not fit a double exactly are decimal strings. */
@@ -48,7 +52,8 @@ public final class Capacities {
     }
   }
 
-  Capacities(Fill fill, CodeSettings settings) {
+  Capacities(Fill fill, CodeSettings settings, ThisCell cell) {
+    this.cell = cell;
     this.fill = fill;
     this.settings = settings;
   }
@@ -57,7 +62,7 @@ public final class Capacities {
     Fill.Level level = fill.level();
     Capacity capacity =
         new Capacity(fill.alphabet(), level.length(), settings.maxAttempts(), DEFAULT_SUCCESS);
-    return report(settings.alphabet(), capacity, level.fill(), level.used());
+    return report(settings.alphabet(), capacity, cell.prefixes(), level.fill(), level.used());
   }
 
   public Report answer(Question question) {
@@ -73,7 +78,8 @@ public final class Capacities {
         Input.between("attempts", requireNonNullElse(question.attempts(), 100), 1, 1_000_000);
     double success = share("success", requireNonNullElse(question.success(), DEFAULT_SUCCESS));
     Double taken = question.fill() == null ? null : share("fill", question.fill());
-    return report(name, new Capacity(alphabet, length, attempts, success), taken, null);
+    return report(
+        name, new Capacity(alphabet, length, attempts, success), Prefixes.NONE, taken, null);
   }
 
   private static double share(String field, double value) {
@@ -84,7 +90,8 @@ public final class Capacities {
   }
 
   private static Report report(
-      String name, Capacity of, @Nullable Double fill, @Nullable Long used) {
+      String name, Capacity of, Prefixes prefixes, @Nullable Double fill, @Nullable Long used) {
+    BigInteger issuable = prefixes.issuable(of.alphabet(), of.length());
     return new Report(
         name,
         of.length(),
@@ -92,11 +99,11 @@ public final class Capacities {
         of.success(),
         of.alphabet().space(of.length()).toString(),
         of.bits(),
-        of.alphabet().issuable(of.length()).toString(),
+        issuable.toString(),
         of.drawsToFirstCollision(),
         Capacity.UUID_V4_DRAWS,
         of.maxFill(),
-        of.links().toString(),
+        of.links(issuable).toString(),
         fill,
         fill == null ? null : of.successAt(fill),
         used);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.springframework.boot.health.registry.HealthContributorRegistry;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
@@ -38,6 +39,7 @@ public final class ChangeLog implements Closeable {
   private static final int MOST_AT_ONCE = 20_000;
 
   private final JdbcTemplate transactional;
+  private final JdbcTemplate quick;
 
   /**
    * Outside every pool, which may be busy, and waits up to 5 seconds between tries to reconnect.
@@ -51,10 +53,12 @@ public final class ChangeLog implements Closeable {
 
   ChangeLog(
       JdbcTemplate sql,
+      QuickConnections connections,
       JdbcConnectionDetails database,
       MeterRegistry meters,
       HealthContributorRegistry health) {
     transactional = sql;
+    quick = connections.sql();
     outage = new Outage("PostgreSQL", meters);
     health.registerContributor("db", outage);
     connection = new SingleConnectionDataSource(database.getJdbcUrl(), true);
@@ -66,12 +70,12 @@ public final class ChangeLog implements Closeable {
   }
 
   /** Keeps a small table in memory: runs {@code load} now, and after each change to the topic. */
-  public void mirror(Change.Topic topic, Runnable load) {
+  public void mirror(Change.Topic topic, Consumer<JdbcTemplate> load) {
     // One at a time, so that an older reading cannot replace a newer one.
     Runnable reload =
         () -> {
           synchronized (load) {
-            load.run();
+            load.accept(quick);
           }
         };
     follow(

@@ -43,7 +43,7 @@ public final class Outage implements HealthIndicator {
         // transaction.
         // The pool's own errors, a time-out or a closed connection, have no state.
         String state = sql.getSQLState();
-        if (state == null || state.matches("(08|53|57).*|25006|25P03")) {
+        if (state == null || state.matches("(08|53|57).*|25006|25P03|55P03")) {
           return true;
         }
       }

@@ -38,6 +38,7 @@ public final class Redis {
   private final RedisConnectionFactory connections;
   private final @Nullable Outage outage;
   private volatile @Nullable RedisClusterAsyncCommands<byte[], byte[]> commands;
+  private volatile boolean answering;
   private volatile boolean lastProbeFailed;
 
   /** Thrown in place of an answer when Redis is not configured, away or slow. */
@@ -68,13 +69,13 @@ public final class Redis {
   }
 
   public boolean available() {
-    return commands != null;
+    return answering;
   }
 
   /** Sends a command and waits briefly for its answer. */
   public <T> T call(Command<T> command) {
     var current = commands;
-    if (current == null) {
+    if (current == null || !answering) {
       throw new Away();
     }
     try {
@@ -83,14 +84,14 @@ public final class Redis {
       Thread.currentThread().interrupt();
     } catch (TimeoutException slow) {
       // This node may be the slow one, so it is for the probe to call it an outage.
-      commands = null;
+      answering = false;
     } catch (ExecutionException | RedisException failure) {
       fail(failure);
     }
     throw new Away();
   }
 
-  /** Sends a command whose loss does no harm. */
+  /** Sends a command whose loss does no harm, even to a server that is slow just now. */
   public <T> void send(Command<T> command) {
     var current = commands;
     try {
@@ -113,12 +114,13 @@ public final class Redis {
       var shared = (RedisClusterAsyncCommands<byte[], byte[]>) connection.getNativeConnection();
       shared.exists(PROBED_KEYS).get(1, TimeUnit.SECONDS);
       commands = shared;
+      answering = true;
       lastProbeFailed = false;
       outage.end();
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException | RuntimeException failure) {
-      commands = null;
+      answering = false;
       // Once is no outage: a cluster's connections open at their first use, which fails meanwhile.
       if (lastProbeFailed) {
         outage.begin(failure);
@@ -128,7 +130,7 @@ public final class Redis {
   }
 
   private void fail(Exception failure) {
-    commands = null;
+    answering = false;
     requireNonNull(outage).begin(failure);
   }
 }

@@ -26,7 +26,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Makes the clients of PostgreSQL and Redis give up quickly and come back soon. */
 @Configuration(proxyBeanMethods = false)
-public class StoreConfiguration {
+class StoreConfiguration {
   /** Runs before Spring looks for a driver, whose complaint would not name the setting. */
   @Bean
   static BeanFactoryPostProcessor checkDatasourceUrl(Environment settings) {
@@ -86,7 +86,7 @@ public class StoreConfiguration {
   }
 
   /** The driver's settings for connections whose every statement is quick. */
-  public static Properties impatient(JdbcConnectionDetails database) {
+  static Properties impatient(JdbcConnectionDetails database) {
     Properties properties = credentials(database);
     properties.setProperty("connectTimeout", "1");
     properties.setProperty("socketTimeout", "2");

@@ -107,7 +107,7 @@ final class Exports {
         link.code(),
         link.domainId() == Domain.DEFAULT_ID ? null : domains.byId(link.domainId()).host(),
         domains.shortUrl(link.domainId(), link.code()),
-        options.protect() && !caller.seesProtectedDestinations() ? null : link.url(),
+        link.urlFor(caller),
         options.title(),
         options.tags(),
         link.createdAt(),

@@ -60,7 +60,7 @@ public record Charts(Stats stats, long top, List<Bar> columns, List<Ranking> ran
     List<Bar> bars =
         new ArrayList<>(
             shares.stream()
-                .filter(share -> !share.name().equals("Other"))
+                .filter(share -> !share.name().equals(Stats.OTHER))
                 .limit(RANKED)
                 .map(
                     share ->
@@ -71,7 +71,7 @@ public record Charts(Stats stats, long top, List<Bar> columns, List<Ranking> ran
                 .toList());
     long rest = all - bars.stream().mapToLong(Bar::clicks).sum();
     if (rest > 0) {
-      bars.add(new Bar("Other", rest, 100.0 * rest / all));
+      bars.add(new Bar(Stats.OTHER, rest, 100.0 * rest / all));
     }
     return new Ranking(title, bars);
   }

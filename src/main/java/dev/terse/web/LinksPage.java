@@ -11,6 +11,7 @@ import dev.terse.http.Problem;
 import dev.terse.http.ProblemType;
 import dev.terse.link.LinkEditor;
 import dev.terse.link.LinkFinder;
+import dev.terse.link.Options;
 import dev.terse.link.Tags;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
@@ -99,7 +100,7 @@ class LinksPage {
                 ProblemType.INVALID_REQUEST, "Select from 1 to " + MAX_SELECTION + " links.");
           }
           if (action == Action.TAG) {
-            Input.line("newTag", form.value("newTag"), 64);
+            Options.tag("newTag", form.value("newTag"));
           }
           List<String> failures = new ArrayList<>();
           for (String link : selection) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpRequest;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +90,7 @@ class AdmissionTest {
       occupy(Lane.VISITS, Lane.VISITS.queue, release, () -> {});
       program.get("/" + code).expect(302);
       assertThat(program.get("/" + Cell.word()).expect(503).header("Retry-After")).isNotNull();
+      assertThat(Cell.browser.get("/" + Cell.word()).expect(503).body()).contains("too busy");
       // This queue has room, but does not move.
       Cell.admin.get("/api/v1/links").expect(503);
       program.get("/actuator/health/readiness").expect(200);
@@ -132,21 +134,31 @@ class AdmissionTest {
   }
 
   @Test
-  void aRequestThatNeverEndsIsClosedThoughItsBytesKeepComing() throws IOException {
-    List<Socket> dripping =
-        new ArrayList<>(
-            List.of(
-                send("GET /"),
-                send(SHORTEN + "Content-Length: 9000\r\n\r\n"),
-                send(SHORTEN + "Content-Length: 90000\r\n\r\n")));
-    await()
-        .atMost(Duration.ofSeconds(25))
-        .until(
-            () -> {
-              dripping.removeIf(
-                  socket -> catchThrowable(() -> socket.getOutputStream().write('a')) != null);
-              return dripping.isEmpty();
-            });
+  void aRequestThatNeverEndsIsClosedButOneThatIsSlowToAnswerIsNot() throws Exception {
+    try (Connection blocker = Cell.database.sql.getDataSource().getConnection()) {
+      blocker.setAutoCommit(false);
+      blocker.createStatement().execute("lock table link_event");
+      Socket waiting =
+          send(
+              SHORTEN.replace("POST /shorten", "GET /api/v1/links/" + Cell.link("") + "/history")
+                  + "\r\n");
+      List<Socket> dripping =
+          new ArrayList<>(
+              List.of(
+                  send("GET /"),
+                  send(SHORTEN + "Content-Length: 9000\r\n\r\n"),
+                  send(SHORTEN + "Content-Length: 90000\r\n\r\n")));
+      await()
+          .atMost(Duration.ofSeconds(25))
+          .until(
+              () -> {
+                dripping.removeIf(
+                    socket -> catchThrowable(() -> socket.getOutputStream().write('a')) != null);
+                return dripping.isEmpty();
+              });
+      blocker.rollback();
+      assertThat(answer(waiting)).startsWith("HTTP/1.1 200");
+    }
   }
 
   @Test

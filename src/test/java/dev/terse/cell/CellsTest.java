@@ -268,14 +268,13 @@ class CellsTest {
                 .toList();
     assertThat(answers.get()).containsExactly(200, 200, 401);
 
-    Terminal.run(everywhere, secret + "\n", "keys", "create", "team", "--from-stdin").expect(0);
-    assertThat(answers.get()).containsOnly(200);
     assertThat(
-            Terminal.run(
-                    everywhere, secret, "keys", "create", "team", "--role", "admin", "--from-stdin")
-                .expect(1)
+            Terminal.run(everywhere, secret + "\n", "keys", "create", "team", "--from-stdin")
+                .expect(0)
                 .err())
-        .contains("in use already");
+        .hasLineCount(2)
+        .contains("has this key already");
+    assertThat(answers.get()).containsOnly(200);
     assertThat(
             Terminal.run(everywhere, "", "keys", "list")
                 .out()
@@ -333,5 +332,19 @@ class CellsTest {
                 assertThat(router.output())
                     .contains("cell_home is DOWN")
                     .doesNotContain("127.0.0.1"));
+  }
+
+  @Test
+  @Order(2)
+  void aCellCountsOnlyItsOwnCodesAndItsOwnSpace() {
+    try (Node home =
+        new Node(
+            new Database(), "terse.cells=a", "terse.code.alphabet=abcd", "terse.code.length=6")) {
+      assertThat(home.admin.get("/api/v1/capacity").text("issuable")).isEqualTo("3072");
+    }
+    JsonNode ofB = nodes.get("b_").admin.get("/api/v1/capacity").json();
+    assertThat(ofB.get("length").asInt()).isEqualTo(7);
+    assertThat(ofB.get("used").asLong())
+        .isEqualTo(databases.get("b_").number("select count(*) from link where length(code) = 9"));
   }
 }

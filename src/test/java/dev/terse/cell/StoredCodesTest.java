@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.terse.setting.WrongSetting;
 import dev.terse.testing.Database;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -26,8 +27,7 @@ class StoredCodesTest {
     "bc, '', bcx 日本, TERSE_CODE_PREFIX would give the stored code 日本"
   })
   void aCellRefusesToStartOnAnothersCode(String own, String cells, String stored, String verdict) {
-    sql.execute("drop table if exists link; create table link (code text collate \"C\")");
-    sql.update("insert into link select unnest(string_to_array(?, ' '))", stored);
+    store(stored);
     if (verdict == null) {
       assertThat(new ThisCell(sql, own, cells).prefixes().own()).isEqualTo(own);
     } else {
@@ -35,5 +35,20 @@ class StoredCodesTest {
           .isInstanceOf(WrongSetting.class)
           .hasMessageStartingWith(verdict);
     }
+  }
+
+  @Test
+  void aNodeThatLacksItsCellsSettingsDoesNotStart() {
+    store("b_x");
+    assertThat(new ThisCell(sql, "b_", "b_").prefixes().own()).isEqualTo("b_");
+    assertThatThrownBy(() -> new ThisCell(sql, "", ""))
+        .hasMessageStartingWith("TERSE_CODE_PREFIX is unset");
+  }
+
+  private static void store(String codes) {
+    sql.execute(
+        "drop table if exists link, instance; create table link (code text collate \"C\"); create"
+            + " table instance as select '' as prefix");
+    sql.update("insert into link select unnest(string_to_array(?, ' '))", codes);
   }
 }

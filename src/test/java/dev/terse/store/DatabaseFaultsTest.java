@@ -1,6 +1,7 @@
 package dev.terse.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.terse.testing.Cell;
@@ -10,6 +11,7 @@ import dev.terse.testing.Relay;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -69,7 +71,7 @@ class DatabaseFaultsTest {
   }
 
   @Test
-  void visitsGoOnWhileTheApiHasEveryConnection() throws SQLException {
+  void visitsClicksAndNewsGoOnWhileTheApiHasEveryConnection() throws SQLException {
     String code = node.admin.shorten("{'url':'" + Cell.url() + "'}");
     HikariDataSource pool = node.bean(HikariDataSource.class);
     List<Connection> taken = new ArrayList<>();
@@ -78,10 +80,34 @@ class DatabaseFaultsTest {
         taken.add(pool.getConnection());
       }
       node.keyless.get("/" + code).expect(302);
+      await().until(() -> node.admin.metric("terse_clicks_pending") == 0);
+      // As another node would.
+      database.sql.execute(
+          """
+          insert into blocked_host values ('example.com');
+          update change_clock set position = position + 1;
+          insert into change select position, 'BLOCKS', '' from change_clock
+          """);
+      Cell.withinTwoSeconds(() -> node.keyless.get("/" + code).expect(410));
     } finally {
       for (Connection connection : taken) {
         connection.close();
       }
+      node.admin.delete("/api/v1/blocked-hosts/example.com");
     }
+  }
+
+  @Test
+  void aVisitRefusedWhileTheLinkIsLockedIsNotSpent() throws SQLException {
+    String code = node.admin.shorten("{'url':'a.example','maxVisits':1}");
+    try (Connection editor = database.sql.getDataSource().getConnection()) {
+      editor.setAutoCommit(false);
+      editor.createStatement().execute("select from link where code = '" + code + "' for update");
+      node.browser.get("/" + code).expect(503);
+    }
+    await()
+        .during(Duration.ofMillis(300))
+        .until(() -> database.number("select visits from link where code = ?", code) == 0);
+    node.browser.get("/" + code).expect(302);
   }
 }

@@ -209,7 +209,8 @@ class JourneysTest {
     open("/app/overview");
     browser.sees("#charts", "Top links", "/spring");
     browser.audit("overview");
-    browser.find("#tag [value='<b>bold</b>']").click();
+    browser.find("#recent-tags [value='<b>bold</b>']");
+    browser.fill("tag", "<b>bold</b>");
     browser.sees("#charts", "No clicks");
   }
 
