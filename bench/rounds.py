@@ -18,7 +18,7 @@ def wrk(server, script, seconds, *arguments, connections=CONNECTIONS, strict=Tru
     command += [f"http://127.0.0.1:{server.port}", "--", *map(str, arguments)]
     output = subprocess.run(command, cwd=Path(__file__).parent, check=True, capture_output=True, text=True).stdout
     result = json.loads(output.splitlines()[-1])
-    if result["broken"] or strict and result["refused"]:
+    if strict and (result["broken"] or result["refused"]):
         raise SystemExit(f"{script} met broken connections or statuses of 400 and above:\n{output}")
     return result
 

@@ -87,3 +87,4 @@ logging.level:
   org.springframework.boot.web.server.servlet.context: error
   org.springframework.web.servlet: error
   org.springdoc: error
+  org.eclipse.jetty.http.HttpParser: error

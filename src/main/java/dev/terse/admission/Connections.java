@@ -1,8 +1,9 @@
 package dev.terse.admission;
 
-import dev.terse.http.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,14 +13,13 @@ import org.eclipse.jetty.http.HttpParser;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.IdleTimeout;
 import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
-import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.internal.HttpConnection;
 import org.eclipse.jetty.util.NanoTime;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -30,19 +30,17 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class Connections implements JettyServerCustomizer {
-  private static final int MAX_OPEN = 8192;
-  private static final int CROWDED = MAX_OPEN * 7 / 8;
+  /** A connection can be made to hold about 30 kB, so these take half of the heap at worst. */
+  private static final int MAX_OPEN =
+      (int) Math.min(10_000, Runtime.getRuntime().maxMemory() >> 16);
+
   private static final long PATIENCE_MILLIS = 10_000;
-  private static final long CROWDED_PATIENCE_MILLIS = 1000;
-
-  /** Tiny headers take twenty times their size once parsed. */
-  private static final int MAX_UNFINISHED_BYTES = 2 << 20;
-
-  private static final int MAX_HEADERS = 100;
-  private static final int LARGE_HEAD_BYTES = 4 << 10;
+  private static final long CROWDED_PATIENCE_MILLIS = 500;
+  private static final int MAX_UNFINISHED_BYTES = 8 << 20;
 
   private final List<Connector> connectors = new CopyOnWriteArrayList<>();
   private final Counter closed;
+  private volatile boolean crowded;
 
   private record Unfinished(EndPoint client, long bytes) {}
 
@@ -56,32 +54,33 @@ public final class Connections implements JettyServerCustomizer {
     for (Connector connector : server.getConnectors()) {
       // Java's default of 50 would drop a burst, whose clients then wait a second to try again.
       ((ServerConnector) connector).setAcceptQueueSize(4096);
+      ((ServerConnector) connector)
+          .addConnectionFactory(
+              GuardedConnection.factory(
+                  connector
+                      .getConnectionFactory(HttpConnectionFactory.class)
+                      .getHttpConfiguration()));
       connectors.add(connector);
     }
   }
 
-  /** Returns why a request that has just arrived is refused, if it is. */
-  public static @Nullable Problem screen(Request request, Response response) {
-    boolean tooMany = request.getHeaders().size() > MAX_HEADERS;
-    // A connection keeps buffers as large as its largest request needed.
-    if (tooMany
-        || (request.getConnectionMetaData().getConnection() instanceof HttpConnection connection
-            && connection.getParser().getHeaderLength() > LARGE_HEAD_BYTES)) {
+  /** Near the limit a connection ends with its answer, so that those waiting get their turn. */
+  public void makeRoom(Response response) {
+    if (crowded) {
       response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
     }
-    return tooMany
-        ? Problem.ofStatus(431, "A request may have " + MAX_HEADERS + " headers.")
-        : null;
   }
 
   @Scheduled(fixedDelay = 100)
   void sweep() {
     List<Unfinished> unfinished = new ArrayList<>();
+    crowded =
+        connectors.stream()
+            .anyMatch(connector -> connector.getConnectedEndPoints().size() > MAX_OPEN * 7 / 8);
     for (Connector connector : connectors) {
-      boolean crowded = connector.getConnectedEndPoints().size() > CROWDED;
       for (EndPoint client : connector.getConnectedEndPoints()) {
         if (client.getConnection() instanceof HttpConnection connection) {
-          inspect(client, connection.getParser(), crowded, unfinished);
+          inspect(client, connection.getParser(), unfinished);
         }
       }
     }
@@ -95,12 +94,11 @@ public final class Connections implements JettyServerCustomizer {
     }
   }
 
-  private void inspect(
-      EndPoint client, HttpParser parser, boolean crowded, List<Unfinished> unfinished) {
+  private void inspect(EndPoint client, HttpParser parser, List<Unfinished> unfinished) {
     long patience = crowded ? CROWDED_PATIENCE_MILLIS : PATIENCE_MILLIS;
     if (parser.isStart()) {
       if (crowded && ((IdleTimeout) client).getIdleFor() > patience) {
-        close(client);
+        closeUnlessUnread(client);
       }
       return;
     }
@@ -118,9 +116,20 @@ public final class Connections implements JettyServerCustomizer {
     long began = parser.getBeginNanoTime();
     // Each byte of body earns another millisecond. An upload may have been waiting for Terse.
     if (began != 0 && NanoTime.millisSince(began) > (upload ? PATIENCE_MILLIS : patience) + body) {
-      close(client);
+      closeUnlessUnread(client);
     } else if (!upload) {
       unfinished.add(new Unfinished(client, parser.getHeaderLength() + body));
+    }
+  }
+
+  /** If bytes are waiting to be read, it is Terse that is slow, and not the client. */
+  private void closeUnlessUnread(EndPoint client) {
+    try {
+      if (((SocketChannel) client.getTransport()).socket().getInputStream().available() == 0) {
+        close(client);
+      }
+    } catch (IOException halfClosed) {
+      close(client);
     }
   }
 

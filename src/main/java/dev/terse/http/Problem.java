@@ -99,7 +99,7 @@ public final class Problem extends RuntimeException {
     return new Problem(ProblemType.INVALID_REQUEST, "The body did not arrive in full.");
   }
 
-  public static Problem ofStatus(int status, @Nullable String detail) {
+  static Problem ofStatus(int status, @Nullable String detail) {
     ProblemType type = ProblemType.forStatus(status);
     return new Problem(
         type, status, requireNonNullElse(detail, type.title()), null, status == 503 ? 2 : 0);

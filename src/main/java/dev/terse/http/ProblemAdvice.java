@@ -8,7 +8,6 @@ import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.MethodArgumentNotValidException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
-import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Turns whatever a controller throws into a problem. */
 @ControllerAdvice
@@ -22,8 +21,7 @@ class ProblemAdvice {
   @ExceptionHandler
   void handle(Exception failure, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    if (failure instanceof IOException
-        && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+    if (ProblemFilter.clientIsGone(failure)) {
       return;
     }
     Problem problem;

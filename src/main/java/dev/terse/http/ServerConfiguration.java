@@ -19,7 +19,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 /** Fits Jetty and Spring MVC to long destinations, strict bodies and problem documents. */
 @Configuration(proxyBeanMethods = false)
 class ServerConfiguration implements WebMvcConfigurer {
-  private static final int MAX_REQUEST_HEADER_BYTES = 16 << 10;
+  private static final int MAX_REQUEST_HEADER_BYTES = 8 << 10;
 
   @Override
   public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {

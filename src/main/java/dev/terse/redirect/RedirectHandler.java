@@ -24,6 +24,7 @@ import org.eclipse.jetty.util.Callback;
  */
 final class RedirectHandler extends Handler.Wrapper {
   private final Site site;
+  private final Connections connections;
   private final Proxies proxies;
   private final Domains domains;
   private final Targets targets;
@@ -40,8 +41,10 @@ final class RedirectHandler extends Handler.Wrapper {
       Visits visits,
       AnswerWriter answers,
       ProblemWriter problems,
-      Workers workers) {
+      Workers workers,
+      Connections connections) {
     super(false);
+    this.connections = connections;
     this.site = site;
     this.proxies = proxies;
     this.domains = domains;
@@ -59,11 +62,7 @@ final class RedirectHandler extends Handler.Wrapper {
 
   @Override
   public boolean handle(Request request, Response response, Callback done) {
-    Problem refused = Connections.screen(request, response);
-    if (refused != null) {
-      problems.write(refused, request, response, done);
-      return true;
-    }
+    connections.makeRoom(response);
     String given = requireNonNullElse(request.getHttpURI().getPath(), "");
     String path = given.startsWith("/") ? site.relative(given) : "/";
 

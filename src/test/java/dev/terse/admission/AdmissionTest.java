@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Node;
@@ -21,11 +24,13 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.jetty.util.thread.Invocable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.jetty.JettyWebServer;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 
@@ -51,6 +56,10 @@ class AdmissionTest {
     socket.setSoTimeout(20_000);
     socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;
+  }
+
+  private static String get(String path) {
+    return SHORTEN.replace("POST /shorten", "GET " + path) + "\r\n";
   }
 
   private static String answer(Socket socket) throws IOException {
@@ -138,10 +147,7 @@ class AdmissionTest {
     try (Connection blocker = Cell.database.sql.getDataSource().getConnection()) {
       blocker.setAutoCommit(false);
       blocker.createStatement().execute("lock table link_event");
-      Socket waiting =
-          send(
-              SHORTEN.replace("POST /shorten", "GET /api/v1/links/" + Cell.link("") + "/history")
-                  + "\r\n");
+      Socket waiting = send(get("/api/v1/links/" + Cell.link("") + "/history"));
       List<Socket> dripping =
           new ArrayList<>(
               List.of(
@@ -165,8 +171,8 @@ class AdmissionTest {
   void unfinishedRequestsShareABudgetThatTheLargestLoseFirst() throws IOException {
     double before = Cell.admin.metric("terse_connections_closed_total");
     Socket modest = send("GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\n");
-    for (int n = 0; n < 200; n++) {
-      send("GET / HTTP/1.1\r\nX: " + "a".repeat(16_000));
+    for (int n = 0; n < 600; n++) {
+      send(SHORTEN + "Content-Length: 16001\r\n\r\n" + "a".repeat(16_000));
     }
     await()
         .atMost(Duration.ofSeconds(5))
@@ -176,13 +182,62 @@ class AdmissionTest {
   }
 
   @Test
-  void largeHeadsEndTheirConnectionAndTooManyHeadersAreRefused() throws IOException {
-    String start = "GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\n";
-    assertThat(answer(send(start + "Cookie: " + "a".repeat(5000) + "\r\n\r\n")))
-        .startsWith("HTTP/1.1 302")
-        .contains("Connection: close");
-    assertThat(answer(send(start + "a: b\r\n".repeat(100) + "\r\n")))
+  void tooManyHeadersAreRefusedBeforeTheyHaveAllArrived() throws IOException {
+    String start =
+        "GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n";
+    assertThat(answer(send(start + "a: b\r\n".repeat(98) + "\r\n"))).startsWith("HTTP/1.1 302");
+    assertThat(answer(send(start + "a: b\r\n".repeat(100))))
         .startsWith("HTTP/1.1 431")
         .contains("100 headers");
+  }
+
+  /** Without the guard about one pair in a thousand goes wrong, so it takes many. */
+  @Test
+  void malformedRequestsNeverMixWithOtherClientsBytes() throws IOException {
+    String start = "GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\n";
+    String malformed = start + "a:b\r\n".repeat(3000);
+    for (int round = 0; round < 70; round++) {
+      for (int n = 0; n < 100; n++) {
+        send(start + "\r\n");
+        send(malformed);
+      }
+      for (int n = 0; n < sockets.size(); n++) {
+        assertThat(sockets.get(n).getInputStream().readNBytes(12))
+            .asString()
+            .isEqualTo(n % 2 == 0 ? "HTTP/1.1 302" : "HTTP/1.1 431");
+      }
+      closeSockets();
+      sockets.clear();
+    }
+  }
+
+  @Test
+  void aClientThatHangsUpIsNotLogged() throws Exception {
+    var logged = new ListAppender<ILoggingEvent>();
+    var root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+    String bulk =
+        Stream.generate(() -> "{\"url\":\"" + Cell.url() + "\"}")
+            .limit(400)
+            .collect(Collectors.joining(",", "[", "]"));
+    Cell.admin.get("/api/openapi.json").expect(200);
+    logged.start();
+    root.addAppender(logged);
+    try {
+      for (String request :
+          List.of(
+              SHORTEN.replace("/shorten", "/shorten/bulk")
+                  + "Content-Length: "
+                  + bulk.length()
+                  + "\r\n\r\n"
+                  + bulk,
+              get("/api/v1/export"),
+              get("/app/"),
+              get("/app/webjars/swagger-ui/swagger-ui-bundle.js"))) {
+        send(request).close();
+      }
+      await().during(Duration.ofSeconds(3)).untilAsserted(() -> assertThat(logged.list).isEmpty());
+    } finally {
+      root.detachAppender(logged);
+    }
   }
 }

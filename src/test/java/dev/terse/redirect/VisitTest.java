@@ -131,9 +131,9 @@ class VisitTest {
   void theLongestDestinationHasRoomForTheLongestQuery() throws IOException {
     String url = "https://a.example/" + "x".repeat(65_536 - 18);
     String path = "/" + admin.shorten("{'url':'" + url + "','forwardQuery':true}");
-    assertThat(program.rawGet(path + "?" + "é".repeat(8000)))
-        .contains("Location: " + url + "?" + "%C3%A9".repeat(8000) + "\r\n");
-    assertThat(program.rawGet(path + "?" + "x".repeat(17_000))).startsWith("HTTP/1.1 414");
+    assertThat(program.rawGet(path + "?" + "é".repeat(4000)))
+        .contains("Location: " + url + "?" + "%C3%A9".repeat(4000) + "\r\n");
+    assertThat(program.rawGet(path + "?" + "x".repeat(9000))).startsWith("HTTP/1.1 414");
   }
 
   @Test
