@@ -16,8 +16,6 @@ spring:
       repositories.enabled: false
       timeout: 1s
       connect-timeout: 1s
-      # Finds the replica that took over from a lost node of a cluster.
-      lettuce.cluster.refresh.period: 5s
   datasource.hikari:
     pool-name: terse
     maximum-pool-size: 12

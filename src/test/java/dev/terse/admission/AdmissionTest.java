@@ -147,7 +147,8 @@ class AdmissionTest {
     try (Connection blocker = Cell.database.sql.getDataSource().getConnection()) {
       blocker.setAutoCommit(false);
       blocker.createStatement().execute("lock table link_event");
-      Socket waiting = send(get("/api/v1/links/" + Cell.link("") + "/history"));
+      // With bytes after it, Jetty's parser stays in the request's content until it is answered.
+      Socket waiting = send(get("/api/v1/links/" + Cell.link("") + "/history") + "\r\n");
       List<Socket> dripping =
           new ArrayList<>(
               List.of(

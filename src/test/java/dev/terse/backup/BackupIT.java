@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -84,12 +83,7 @@ class BackupIT {
     }
 
     Database target = new Database();
-    Map<String, String> into =
-        target.settings().stream()
-            .map(setting -> setting.split("=", 2))
-            .collect(
-                Collectors.toMap(
-                    pair -> pair[0].toUpperCase(Locale.ROOT).replace('.', '_'), pair -> pair[1]));
+    Map<String, String> into = target.variables();
     byte[] whole = Files.readAllBytes(file);
     byte[] flipped = whole.clone();
     flipped[whole.length / 2] ^= 1;

@@ -3,6 +3,8 @@ package dev.terse.testing;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -25,6 +27,15 @@ public final class Database {
 
   public List<String> settings() {
     return settings(url(address));
+  }
+
+  /** The same as environment variables. */
+  public Map<String, String> variables() {
+    return settings().stream()
+        .map(setting -> setting.split("=", 2))
+        .collect(
+            Collectors.toMap(
+                pair -> pair[0].toUpperCase(Locale.ROOT).replace('.', '_'), pair -> pair[1]));
   }
 
   /** Through a relay, with every statement sent as text for the relay to see. */
