@@ -4,8 +4,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.jetty.http.HttpFields;
@@ -36,13 +34,10 @@ public final class Connections implements JettyServerCustomizer {
 
   private static final long PATIENCE_MILLIS = 10_000;
   private static final long CROWDED_PATIENCE_MILLIS = 500;
-  private static final int MAX_UNFINISHED_BYTES = 8 << 20;
 
   private final List<Connector> connectors = new CopyOnWriteArrayList<>();
   private final Counter closed;
   private volatile boolean crowded;
-
-  private record Unfinished(EndPoint client, long bytes) {}
 
   Connections(MeterRegistry meters) {
     closed = meters.counter("terse.connections.closed");
@@ -73,28 +68,20 @@ public final class Connections implements JettyServerCustomizer {
 
   @Scheduled(fixedDelay = 100)
   void sweep() {
-    List<Unfinished> unfinished = new ArrayList<>();
+
     crowded =
         connectors.stream()
             .anyMatch(connector -> connector.getConnectedEndPoints().size() > MAX_OPEN * 7 / 8);
     for (Connector connector : connectors) {
       for (EndPoint client : connector.getConnectedEndPoints()) {
         if (client.getConnection() instanceof HttpConnection connection) {
-          inspect(client, connection.getParser(), unfinished);
+          inspect(client, connection.getParser());
         }
-      }
-    }
-    unfinished.sort(Comparator.comparingLong(Unfinished::bytes));
-    long held = 0;
-    for (Unfinished each : unfinished) {
-      held += each.bytes();
-      if (held > MAX_UNFINISHED_BYTES) {
-        close(each.client());
       }
     }
   }
 
-  private void inspect(EndPoint client, HttpParser parser, List<Unfinished> unfinished) {
+  private void inspect(EndPoint client, HttpParser parser) {
     long patience = crowded ? CROWDED_PATIENCE_MILLIS : PATIENCE_MILLIS;
     if (parser.isStart()) {
       if (crowded && ((IdleTimeout) client).getIdleFor() > patience) {
@@ -117,23 +104,18 @@ public final class Connections implements JettyServerCustomizer {
     // Each byte of body earns another millisecond. An upload may have been waiting for Terse.
     if (began != 0 && NanoTime.millisSince(began) > (upload ? PATIENCE_MILLIS : patience) + body) {
       closeUnlessUnread(client);
-    } else if (!upload) {
-      unfinished.add(new Unfinished(client, parser.getHeaderLength() + body));
     }
   }
 
   /** If bytes are waiting to be read, it is Terse that is slow, and not the client. */
   private void closeUnlessUnread(EndPoint client) {
     try {
-      if (((SocketChannel) client.getTransport()).socket().getInputStream().available() == 0) {
-        close(client);
+      if (((SocketChannel) client.getTransport()).socket().getInputStream().available() > 0) {
+        return;
       }
     } catch (IOException halfClosed) {
-      close(client);
+      // Then nothing more will come.
     }
-  }
-
-  private void close(EndPoint client) {
     closed.increment();
     client.close();
   }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -24,8 +25,10 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Workers implements AutoCloseable {
   private static final long MAX_QUEUED_NANOS = TimeUnit.SECONDS.toNanos(5);
+  static final int MAX_HEAVY_WAITS = 256;
 
   private final Map<Lane, Pool> pools = new EnumMap<>(Lane.class);
+  private final Semaphore heavyWaits = new Semaphore(MAX_HEAVY_WAITS);
 
   private record Pool(ThreadPoolExecutor threads, Counter shed) {
     void shed(Task task) {
@@ -63,7 +66,7 @@ public final class Workers implements AutoCloseable {
       queue(Lane.UPLOADS, () -> work.accept(request), refusal);
     } else if (request.getLength() > 0
         || request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING)) {
-      ReadAhead ahead = new ReadAhead(request);
+      ReadAhead ahead = new ReadAhead(request, heavyWaits);
       ahead.fill(
           whole -> queue(whole ? lane : Lane.UPLOADS, () -> work.accept(ahead), refusal), refusal);
     } else {

@@ -169,17 +169,38 @@ class AdmissionTest {
   }
 
   @Test
-  void unfinishedRequestsShareABudgetThatTheLargestLoseFirst() throws IOException {
-    double before = Cell.admin.metric("terse_connections_closed_total");
-    Socket modest = send("GET /" + Cell.link("") + " HTTP/1.1\r\nHost: localhost\r\n");
-    for (int n = 0; n < 600; n++) {
-      send(SHORTEN + "Content-Length: 16001\r\n\r\n" + "a".repeat(16_000));
+  void onlySoManyLargeRequestsWaitForTheRestOfTheirBodies() throws IOException {
+    String body = "url=https://a.example/" + "a".repeat(10_000);
+    String unfinished = SHORTEN + "Content-Length: " + (body.length() + 1) + "\r\n\r\n" + body;
+    List<Socket> heavy = new ArrayList<>();
+    for (int n = 0; n <= Workers.MAX_HEAVY_WAITS; n++) {
+      heavy.add(send(unfinished));
     }
     await()
-        .atMost(Duration.ofSeconds(5))
-        .until(() -> Cell.admin.metric("terse_connections_closed_total") >= before + 60);
-    modest.getOutputStream().write("Connection: close\r\n\r\n".getBytes(UTF_8));
-    assertThat(answer(modest)).startsWith("HTTP/1.1 302");
+        .until(
+            () -> {
+              for (Socket socket : heavy) {
+                if (socket.getInputStream().available() > 0) {
+                  return answer(socket).startsWith("HTTP/1.1 503");
+                }
+              }
+              return false;
+            });
+    Cell.link("");
+    closeSockets();
+    await()
+        .pollInterval(Duration.ofMillis(200))
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              Socket patient = send(unfinished);
+              await()
+                  .during(Duration.ofMillis(200))
+                  .atMost(Duration.ofMillis(600))
+                  .until(() -> patient.getInputStream().available() == 0);
+              patient.getOutputStream().write('a');
+              assertThat(answer(patient)).startsWith("HTTP/1.1 20");
+            });
   }
 
   @Test
