@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.terse.cli.Cli;
 import java.io.PrintStream;
 import java.time.Clock;
+import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -18,12 +19,13 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 public class Terse {
   public static void main(String[] args) {
     boolean serve = args.length > 0 && args[0].equals("serve");
-    if (!serve && Cli.isMeant(args)) {
+    boolean help = serve && List.of(args).contains("--help");
+    if (help || (!serve && Cli.isMeant(args))) {
       // Without Spring, the logging library would print every library's debugging.
       System.setProperty("logback.configurationFile", "logback-cli.xml");
       System.exit(
           Cli.run(
-              args,
+              help ? new String[] {"--help"} : args,
               System.getenv(),
               System.in,
               new PrintStream(System.out, true, UTF_8),

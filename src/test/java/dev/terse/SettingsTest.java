@@ -27,6 +27,7 @@ class SettingsTest {
         "terse.cells=b_,",
         "terse.cells=0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z",
         "logging.structured.format.console=json",
+        "terse.cache-mb=999999",
         "terse.anonymous=maybe",
         "terse.admin-key=short",
         "terse.base-url=s.example",

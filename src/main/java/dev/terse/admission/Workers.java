@@ -68,7 +68,13 @@ public final class Workers implements AutoCloseable {
         || request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING)) {
       ReadAhead ahead = new ReadAhead(request, heavyWaits);
       ahead.fill(
-          whole -> queue(whole ? lane : Lane.UPLOADS, () -> work.accept(ahead), refusal), refusal);
+          whole -> queue(whole ? lane : Lane.UPLOADS, () -> work.accept(ahead), refusal),
+          problem -> {
+            if (problem.status() == 503) {
+              requireNonNull(pools.get(Lane.UPLOADS)).shed().increment();
+            }
+            refusal.accept(problem);
+          });
     } else {
       queue(lane, () -> work.accept(request), refusal);
     }

@@ -1,6 +1,7 @@
 package dev.terse.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.util.UUID;
@@ -49,7 +50,7 @@ final class KeysCommand {
     String name = "";
 
     @Option(names = "--role", description = "admin, editor (default), creator or viewer.")
-    String role = "editor";
+    @Nullable String role;
 
     @Option(names = "--owner", description = "Whose links it makes and manages. Default: its name.")
     @Nullable String owner;
@@ -70,8 +71,22 @@ final class KeysCommand {
     /** The first cell that answers draws the secret, and the others are given it. */
     @Override
     public Integer call() throws IOException {
+      if (fromStdin && role == null) {
+        throw new Failure(
+            Failure.USAGE,
+            "--from-stdin copies only the secret. Give the key's --role, and its --owner and"
+                + " --expires-at if it has them.");
+      }
       ObjectNode request =
-          Api.fields("name", name, "role", role, "owner", owner, "expiresAt", expiresAt);
+          Api.fields(
+              "name",
+              name,
+              "role",
+              requireNonNullElse(role, "editor"),
+              "owner",
+              owner,
+              "expiresAt",
+              expiresAt);
       if (fromStdin) {
         request.put("key", new String(session().in().readNBytes(1024), UTF_8).strip());
       }

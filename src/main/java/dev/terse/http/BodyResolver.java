@@ -3,7 +3,10 @@ package dev.terse.http;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -50,17 +53,13 @@ final class BodyResolver implements HandlerMethodArgumentResolver {
     if (declared > limit) {
       throw tooLarge(limit);
     }
-    int size = declared < 0 ? limit : (int) declared;
-    if (size > SMALL_BYTES) {
-      if (!budget.tryAcquire(size, 3, TimeUnit.SECONDS)) {
-        throw Problem.busy();
-      }
-      RequestContextHolder.currentRequestAttributes()
-          .registerDestructionCallback(
-              "body", () -> budget.release(size), RequestAttributes.SCOPE_REQUEST);
-    }
     try {
-      byte[] bytes = request.getInputStream().readNBytes(size + 1);
+      InputStream in = request.getInputStream();
+      byte[] bytes = in.readNBytes(SMALL_BYTES + 1);
+      if (bytes.length > SMALL_BYTES) {
+        reserve(declared < 0 ? limit : (int) declared);
+        bytes = new SequenceInputStream(new ByteArrayInputStream(bytes), in).readNBytes(limit + 1);
+      }
       if (bytes.length > limit) {
         throw tooLarge(limit);
       }
@@ -68,6 +67,15 @@ final class BodyResolver implements HandlerMethodArgumentResolver {
     } catch (IOException cutShort) {
       throw Problem.bodyCutShort();
     }
+  }
+
+  private void reserve(int bytes) throws InterruptedException {
+    if (!budget.tryAcquire(bytes, 3, TimeUnit.SECONDS)) {
+      throw Problem.busy();
+    }
+    RequestContextHolder.currentRequestAttributes()
+        .registerDestructionCallback(
+            "body", () -> budget.release(bytes), RequestAttributes.SCOPE_REQUEST);
   }
 
   private static boolean isForm(@Nullable String contentType) {

@@ -130,6 +130,9 @@ public final class Problem extends RuntimeException {
         return ofStatus(refused.getCode(), refused.getReason());
       }
     }
+    if (ProblemFilter.clientIsGone(failure)) {
+      return bodyCutShort();
+    }
     log.error("A request failed", failure);
     return new Problem(
         ProblemType.INTERNAL_ERROR, "The request failed. The server's log has the cause.");

@@ -55,7 +55,7 @@ public record Dates(@Nullable Order order, ZoneId zone) {
         : EnumSet.of(first > 12 ? Order.DMY : Order.MDY);
   }
 
-  /** Whether both orders fit, and give different days. Nobody puts the month first between dots. */
+  /** Whether both orders fit, and give different days. Dots alone mean day first. */
   public static boolean isAmbiguous(String text) {
     Matcher date = YEAR_LAST.matcher(dayOf(text));
     return date.matches()
@@ -115,9 +115,7 @@ public record Dates(@Nullable Order order, ZoneId zone) {
     }
     date = YEAR_LAST.matcher(text);
     if (date.matches()) {
-      boolean monthFirst =
-          order == Order.MDY
-              && (!date.group(2).equals(".") || Integer.parseInt(date.group(3)) > 12);
+      boolean monthFirst = order == Order.MDY;
       return day(
           date.group(4),
           Integer.parseInt(date.group(monthFirst ? 1 : 3)),

@@ -160,7 +160,7 @@ final class JsonTable implements Table {
   private static String texts(JsonParser in) {
     List<String> texts = new ArrayList<>();
     for (JsonToken token = in.nextToken(); token != JsonToken.END_ARRAY; token = in.nextToken()) {
-      if (token.isScalarValue() && texts.size() < 100) {
+      if (token.isScalarValue() && token != JsonToken.VALUE_NULL && texts.size() < 100) {
         texts.add(in.getString());
       }
       in.skipChildren();

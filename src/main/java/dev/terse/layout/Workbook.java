@@ -1,8 +1,11 @@
 package dev.terse.layout;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +25,9 @@ final class Workbook implements Table {
   private static final long MAX_HELD_BYTES = 24L << 20;
 
   private static final long MAX_SHEET_BYTES = 1L << 30;
+  private static final int MAX_ROW_BYTES = 4 << 20;
+  private static final int ROW_TAG = ByteBuffer.wrap("<row".getBytes(UTF_8)).getInt();
+  private static final int ROW_END = ByteBuffer.wrap("row>".getBytes(UTF_8)).getInt();
 
   private final Path file;
   private final List<String> remarks = new ArrayList<>();
@@ -116,18 +122,32 @@ final class Workbook implements Table {
           zip.stream().filter(entry -> !entry.getName().contains("/media/")).toList()) {
         boolean isSheet = part.getName().contains("/worksheets/");
         int sinceTag = 0;
+        int lastFour = 0;
+        // Zero between rows.
+        int rowBytes = 0;
         try (InputStream in = zip.getInputStream(part)) {
           for (int count = in.read(block); count > 0; count = in.read(block)) {
             held += isSheet ? 0 : count;
             streamed += count;
             for (int i = 0; i < count; i++) {
               sinceTag = block[i] == '<' ? 0 : sinceTag + 1;
+              lastFour = lastFour << 8 | Byte.toUnsignedInt(block[i]);
+              if (lastFour == ROW_TAG && sinceTag == 3) {
+                rowBytes = 1;
+              } else if (lastFour == ROW_END && sinceTag == 5) {
+                rowBytes = 0;
+              } else if (rowBytes > 0) {
+                rowBytes++;
+              }
             }
-            if (held > MAX_HELD_BYTES || streamed > MAX_SHEET_BYTES || sinceTag > 4 * MAX_CELL) {
+            if (held > MAX_HELD_BYTES
+                || streamed > MAX_SHEET_BYTES
+                || sinceTag > 4 * MAX_CELL
+                || rowBytes > MAX_ROW_BYTES) {
               throw new UnreadableFile(
                   0,
-                  "The workbook unpacks to more than 24 MiB of text or 1 GiB in all. Save it as"
-                      + " .csv.");
+                  "The workbook unpacks to more than 24 MiB of text, 4 MiB in one row or 1 GiB in"
+                      + " all. Save it as .csv.");
             }
           }
         }

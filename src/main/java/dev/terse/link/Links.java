@@ -52,8 +52,8 @@ public class Links {
 
   /**
    * Inserts links in the current transaction, and returns those that went in. One stays out if its
-   * code leads to another link already, or if another has its reuse key. Of two rivals in the list,
-   * the earlier wins.
+   * code leads to another link already, or if another has its reuse key. Of two aliases in the list
+   * that spell the same, the earlier wins.
    */
   public Set<Link> insertUnlessTaken(List<Link> candidates) {
     candidates.stream().map(Link::domainId).distinct().forEach(registry::hold);

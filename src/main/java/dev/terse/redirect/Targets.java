@@ -53,6 +53,10 @@ final class Targets implements Follower {
         megabytes.matches("[1-9]\\d{0,5}"),
         "TERSE_CACHE_MB",
         "must be a whole number from 1 to 999999");
+    WrongSetting.unless(
+        Long.parseLong(megabytes) << 20 <= Runtime.getRuntime().maxMemory() / 2,
+        "TERSE_CACHE_MB",
+        "may be at most half of the heap, so raise Java's -Xmx with it");
     this.shared = shared;
     this.stored = stored;
     this.changes = changes;

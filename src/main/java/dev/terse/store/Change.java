@@ -1,5 +1,7 @@
 package dev.terse.store;
 
+import java.util.stream.Stream;
+
 /**
  * One entry in the log of changes. It says what to read again, never the new value.
  *
@@ -12,6 +14,15 @@ public record Change(long position, Topic topic, String subject) {
     LINK,
     KEYS,
     DOMAINS,
-    BLOCKS
+    BLOCKS,
+    /** Written by a newer node during an upgrade, about something that this one does not keep. */
+    UNKNOWN;
+
+    static Topic named(String name) {
+      return Stream.of(values())
+          .filter(topic -> topic.name().equals(name))
+          .findAny()
+          .orElse(UNKNOWN);
+    }
   }
 }

@@ -41,9 +41,7 @@ public final class ChangeLog implements Closeable {
   private final JdbcTemplate transactional;
   private final JdbcTemplate quick;
 
-  /**
-   * Outside every pool, which may be busy, and waits up to 5 seconds between tries to reconnect.
-   */
+  /** Outside every pool, since a pool may be busy, and is slow to reconnect after an outage. */
   private final SingleConnectionDataSource connection;
 
   private final Outage outage;
@@ -174,8 +172,7 @@ public final class ChangeLog implements Closeable {
             "select position, topic, subject from change where position > ? and position <= ? order"
                 + " by 1",
             (row, n) ->
-                new Change(
-                    row.getLong(1), Change.Topic.valueOf(row.getString(2)), row.getString(3)),
+                new Change(row.getLong(1), Change.Topic.named(row.getString(2)), row.getString(3)),
             Math.max(position, latest - MOST_AT_ONCE),
             latest);
     long knownFrom = latest - changes.size();

@@ -7,6 +7,7 @@ import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -85,7 +86,7 @@ public final class Redis {
     } catch (TimeoutException slow) {
       // This node may be the slow one, so it is for the probe to call it an outage.
       answering = false;
-    } catch (ExecutionException | RedisException failure) {
+    } catch (ExecutionException | CancellationException | RedisException failure) {
       fail(failure);
     }
     throw new Away();

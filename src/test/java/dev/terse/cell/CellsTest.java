@@ -267,9 +267,18 @@ class CellsTest {
                         nodes.get(prefix).keyless.withKey(secret).get("/api/v1/links").status())
                 .toList();
     assertThat(answers.get()).containsExactly(200, 200, 401);
+    Terminal.run(everywhere, secret, "keys", "create", "team", "--from-stdin").expect(2);
 
     assertThat(
-            Terminal.run(everywhere, secret + "\n", "keys", "create", "team", "--from-stdin")
+            Terminal.run(
+                    everywhere,
+                    secret + "\n",
+                    "keys",
+                    "create",
+                    "team",
+                    "--role",
+                    "editor",
+                    "--from-stdin")
                 .expect(0)
                 .err())
         .hasLineCount(2)

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -155,5 +158,42 @@ class TableTest {
     assertThatThrownBy(() -> read(file.replace('~', '\n').getBytes(UTF_8)))
         .isInstanceOf(UnreadableFile.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void oneFileHasOneOrderOfDayAndMonth() {
+    assertThat(new Dates(Dates.Order.MDY, ZoneOffset.UTC).read("03.04.2024"))
+        .isEqualTo("2024-03-04T00:00:00Z");
+    assertThat(new Dates(null, ZoneOffset.UTC).read("03.04.2024"))
+        .isEqualTo("2024-04-03T00:00:00Z");
+  }
+
+  /** A workbook of one link, with a piece of one of its parts replaced. */
+  private byte[] workbook(String part, String pattern, String replacement) throws IOException {
+    ByteArrayOutputStream plain = new ByteArrayOutputStream();
+    try (var book = new org.dhatim.fastexcel.Workbook(plain, "Test", "1.0")) {
+      book.newWorksheet("Links").value(0, 0, "https://a.example/");
+    }
+    Path file = Files.write(folder.resolve("edited.xlsx"), plain.toByteArray());
+    try (FileSystem zip = FileSystems.newFileSystem(file)) {
+      Path entry = zip.getPath(part);
+      assertThat(Files.readString(entry)).containsPattern(pattern);
+      Files.writeString(entry, Files.readString(entry).replaceFirst(pattern, replacement));
+    }
+    return Files.readAllBytes(file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "true"})
+  void refusesAWorkbookWhoseDatesCountFrom1904(String flag) throws IOException {
+    byte[] file = workbook("xl/workbook.xml", "date1904=\"false\"", "date1904=\"" + flag + "\"");
+    assertThatThrownBy(() -> read(file)).hasMessageContaining("1904");
+  }
+
+  @Test
+  void refusesARowTooLargeToHold() throws IOException {
+    String cell = "<c t=\"inlineStr\"><is><t>" + "a".repeat(200_000) + "</t></is></c>";
+    byte[] file = workbook("xl/worksheets/sheet1.xml", "</row>", cell.repeat(25) + "</row>");
+    assertThatThrownBy(() -> read(file)).hasMessageContaining("in one row");
   }
 }

@@ -213,4 +213,16 @@ class FreshnessTest {
     visit(editor);
     Cell.one.keyless.get("/" + code).expect(404);
   }
+
+  @Test
+  void aChangeThatOnlyANewerNodeUnderstandsDoesNotStopTheNews() {
+    visit(reader);
+    database.sql.execute(
+        """
+        update change_clock set position = position + 1;
+        insert into change select position, 'FROM_THE_FUTURE', '' from change_clock
+        """);
+    edit();
+    withinTwoSeconds(() -> assertThat(visit(reader)).isEqualTo(NEW));
+  }
 }
