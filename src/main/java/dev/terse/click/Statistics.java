@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -22,6 +23,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 public final class Statistics {
   private static final int MAX_SHARES = 250;
   private static final int TOP_LINKS = 10;
+  private static final int MAX_RIVALS = 5000;
 
   /** Each link's quarters in the range, whether they have rows of their own or are in a day's. */
   private static final String QUARTERS =
@@ -154,15 +156,26 @@ public final class Statistics {
    * links whose total reaches it are read.
    */
   private List<Stats.TopLink> topOfAllLinks(Map<String, Object> parameters) {
-    List<Stats.TopLink> likely =
-        topLinks(
-            "link_id in (select link_id from link_total order by clicks desc limit "
-                + 2 * TOP_LINKS
-                + ")",
-            parameters);
+    List<Stats.TopLink> likely = topLinks(among(mostClicked(1, 2 * TOP_LINKS)), parameters);
     long bar = likely.size() < TOP_LINKS ? 1 : likely.get(TOP_LINKS - 1).clicks();
+    List<Long> rivals = mostClicked(bar, MAX_RIVALS);
+    // With too many to name, reading the whole range is no slower.
     return topLinks(
-        "link_id in (select link_id from link_total where clicks >= " + bar + ")", parameters);
+        rivals.size() < MAX_RIVALS ? among(rivals) : "link_id <> " + RollUp.ALL_LINKS, parameters);
+  }
+
+  private List<Long> mostClicked(long atLeast, int limit) {
+    return sql.sql("select link_id from link_total where clicks >= ? order by clicks desc limit ?")
+        .params(atLeast, limit)
+        .query((row, n) -> row.getLong(1))
+        .list();
+  }
+
+  /** Names the links, since PostgreSQL misjudges how few a subquery would give. */
+  private static String among(List<Long> links) {
+    return links.stream()
+        .map(String::valueOf)
+        .collect(Collectors.joining(",", "link_id = any ('{", "}'::bigint[])"));
   }
 
   private List<Stats.TopLink> topLinks(String scope, Map<String, Object> parameters) {

@@ -58,6 +58,11 @@ class OverviewTest {
       node.admin.post("/api/v1/links/" + codes.get(1) + "/erase", null).expect(204);
       checkAgainstEachLink(node);
       assertThat(database.dump()).contains("only-2.").doesNotContain("only-0.", "only-1.");
+
+      // As after an import: more links with a high total than can be named in a query.
+      database.sql.update(
+          "insert into link_total select n, 1000, 0 from generate_series(100000, 106000) n");
+      checkAgainstEachLink(node);
     }
   }
 
