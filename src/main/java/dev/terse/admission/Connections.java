@@ -68,7 +68,6 @@ public final class Connections implements JettyServerCustomizer {
 
   @Scheduled(fixedDelay = 100)
   void sweep() {
-
     crowded =
         connectors.stream()
             .anyMatch(connector -> connector.getConnectedEndPoints().size() > MAX_OPEN * 7 / 8);

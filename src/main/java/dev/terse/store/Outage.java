@@ -39,8 +39,8 @@ public final class Outage implements HealthIndicator {
   public static boolean explains(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SQLException sql) {
-        // Connection, resources, operator's intervention, a standby not yet promoted, or a stalled
-        // transaction.
+        // Connection, resources, operator's intervention, a standby that is not yet promoted, a
+        // stalled transaction, or a lock that was held too long.
         // The pool's own errors, a time-out or a closed connection, have no state.
         String state = sql.getSQLState();
         if (state == null || state.matches("(08|53|57).*|25006|25P03|55P03")) {
