@@ -11,7 +11,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,20 +19,30 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** A server or a tool from the PATH, run in a folder of the test's. */
-public final class Program implements AutoCloseable {
+public sealed class Program implements AutoCloseable permits Jar {
   private final Process process;
   private final Path output;
 
   public Program(Path folder, Map<String, String> variables, String name, Object... arguments)
       throws IOException {
-    List<String> command = new ArrayList<>(List.of(find(name).toString()));
-    Stream.of(arguments).map(String::valueOf).forEach(command::add);
-    output = Files.createTempFile(folder, name, ".log");
+    this(folder, variables, find(name), Stream.of(arguments));
+  }
+
+  Program(Path folder, Map<String, String> variables, Path program, Stream<?> arguments)
+      throws IOException {
+    List<String> command =
+        Stream.concat(Stream.of(program), arguments).map(String::valueOf).toList();
+    output = Files.createTempFile(folder, program.getFileName().toString(), ".log");
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(output.toFile());
+    // A setting left in the shell must not point a test at somebody's real server.
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.matches("(TERSE|SPRING|SERVER|MANAGEMENT)_.*"));
     builder.environment().putAll(variables);
     process = builder.start();
   }
@@ -41,9 +50,7 @@ public final class Program implements AutoCloseable {
   /** Runs a tool that must succeed, and returns what it printed. */
   public static String run(Path folder, String name, Object... arguments) throws IOException {
     try (Program tool = new Program(folder, Map.of(), name, arguments)) {
-      assertThat(tool.process.onExit().orTimeout(1, TimeUnit.MINUTES).join().exitValue())
-          .as(tool.output())
-          .isZero();
+      assertThat(tool.exitCode()).as(tool.output()).isZero();
       return tool.output();
     }
   }
@@ -76,10 +83,18 @@ public final class Program implements AutoCloseable {
         .ignoreException(ConnectException.class)
         .untilAsserted(
             () -> {
-              assertThat(process.isAlive()).as(output()).isTrue();
+              assertThat(isAlive()).as(output()).isTrue();
               new Socket(InetAddress.getLoopbackAddress(), port).close();
             });
     return this;
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public int exitCode() {
+    return process.onExit().orTimeout(3, TimeUnit.MINUTES).join().exitValue();
   }
 
   public long pid() {
