@@ -27,8 +27,10 @@
     <!-- The profiles below pick the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone.checks>
-    <!-- For the JVMs that run the tests. -->
-    <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host</argLine>
+    <!-- For the JVMs that run the tests. Their client drops an idle connection before any server would, or a POST could meet the close. -->
+    <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host -Djdk.httpclient.keepalive.timeout=5</argLine>
+    <!-- The default follows the file system, and so differs between machines. -->
+    <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>

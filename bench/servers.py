@@ -24,10 +24,15 @@ KEY = secrets.token_hex(16)
 # A setting left in the shell must not point a fault or a flood at somebody's real server.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if not re.match("(TERSE|SPRING|SERVER|MANAGEMENT)_|PG", k)}
 
+# Below the ports that the system hands out, so that no client's socket takes one while its server restarts.
+PORTS = iter(range(20_000 + os.getpid() % 100 * 100, 32_768))
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in PORTS:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise SystemExit("No port is free")
 
 
 def wait_for(what, condition, seconds=120):

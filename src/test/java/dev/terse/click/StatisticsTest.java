@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
+import dev.terse.testing.Database;
+import dev.terse.testing.Node;
 import dev.terse.testing.OpenApi;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
@@ -222,23 +224,26 @@ class StatisticsTest {
     awaitClicks(1);
   }
 
+  /** On a node of its own, since the one that folds is the one that counts what it gave up. */
   @Test
   void endlessNewReferrersAndAgentsCostDetailButNoCount() {
-    double givenUp = admin.metric("terse_click_details_dropped_total");
-    Cell.one.setTime("2084-01-01T00:00Z");
-    IntStream.range(0, 600)
-        .forEach(
-            n ->
-                browser
-                    .with("Referer", "https://r" + n + ".example/")
-                    .with("User-Agent", IPHONE + " v" + n)
-                    .get("/" + code));
-    Cell.one.setTime(null);
-    awaitClicks(600);
-    assertThat(pairs(stats("from=2084-01-01&to=2084-01-01").get("referrers"), "name"))
-        .hasSize(51)
-        .startsWith("Other=550");
-    assertThat(admin.metric("terse_click_details_dropped_total"))
-        .isGreaterThanOrEqualTo(givenUp + 550);
+    try (Node node = new Node(new Database())) {
+      String path = "/" + node.admin.shorten("{'url':'a.example'}");
+      node.setTime("2084-01-01T00:00Z");
+      IntStream.range(0, 600)
+          .forEach(
+              n ->
+                  node.browser
+                      .with("Referer", "https://r" + n + ".example/")
+                      .with("User-Agent", IPHONE + " v" + n)
+                      .get(path));
+      JsonNode stats =
+          await()
+              .until(
+                  () -> node.admin.get("/api/v1/links" + path + "/stats").json(),
+                  found -> found.get("clicks").asInt() == 600);
+      assertThat(pairs(stats.get("referrers"), "name")).hasSize(51).startsWith("Other=550");
+      await().until(() -> node.admin.metric("terse_click_details_dropped_total") >= 550);
+    }
   }
 }

@@ -79,13 +79,6 @@ class FreshnessTest {
     return node.keyless.get("/" + code).expect(302).location();
   }
 
-  private void awaitTheNews() {
-    withinTwoSeconds(
-        () ->
-            assertThat(reader.bean(ChangeLog.class).position())
-                .isEqualTo(database.number("select position from change_clock")));
-  }
-
   @Test
   void anEditReachesEverySpellingUnderConstantTraffic() {
     List<String> paths = List.of("/" + code, "/" + code.toUpperCase(Locale.ROOT), "/" + code + ".");
@@ -120,7 +113,7 @@ class FreshnessTest {
     var late = CompletableFuture.supplyAsync(() -> visit(reader));
     slow.awaitAnswer();
     edit();
-    awaitTheNews();
+    reader.awaitTheNews(database);
     assertThat(visit(reader)).isEqualTo(NEW);
     slow.release();
     assertThat(late.join()).isEqualTo(OLD);
@@ -149,7 +142,7 @@ class FreshnessTest {
     visit(reader);
     redis.cut();
     edit();
-    awaitTheNews();
+    reader.awaitTheNews(database);
     mend();
     try (Jedis direct = new Jedis(Servers.REDIS.getHostString(), Servers.REDIS.getPort())) {
       byte[] key = editor.bean(Instance.class).redisKey("link:1/" + code);

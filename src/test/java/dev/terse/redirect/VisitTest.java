@@ -39,6 +39,8 @@ class VisitTest {
 
   @Test
   void aColdNodeServesFromRedisAndThenFromMemory() {
+    // A node does not believe an entry that was stored by one ahead of it.
+    Cell.two.awaitTheNews(Cell.database);
     String code = link("");
     String url = program.get("/" + code).location();
     Function<String, Double> hits =

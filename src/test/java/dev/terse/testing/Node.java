@@ -1,9 +1,11 @@
 package dev.terse.testing;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.terse.Terse;
+import dev.terse.store.ChangeLog;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
@@ -91,6 +93,14 @@ public final class Node implements AutoCloseable {
                     .at("/components/" + dependency + "/status")
                     .asString()
                     .equals(status));
+  }
+
+  /** Waits until this node has heard of every change that the database holds. */
+  public void awaitTheNews(Database database) {
+    Cell.withinTwoSeconds(
+        () ->
+            assertThat(bean(ChangeLog.class).position())
+                .isEqualTo(database.number("select position from change_clock")));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.terse.testing;
 import dev.terse.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.util.FileSystemUtils;
@@ -24,6 +26,8 @@ public final class Servers {
   public static final InetSocketAddress REDIS;
 
   private static final Deque<AutoCloseable> running = new ArrayDeque<>();
+  private static final AtomicInteger lastPort =
+      new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 100) * 100);
 
   static {
     // Spring runs these handlers once every node has closed.
@@ -39,10 +43,19 @@ public final class Servers {
 
   private Servers() {}
 
+  /**
+   * Never the same twice, and below the ports that the system hands out, so that no other socket
+   * takes it before its server starts or while that restarts.
+   */
   public static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+    for (int port = lastPort.incrementAndGet(); port < 32_768; port = lastPort.incrementAndGet()) {
+      try (var socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException taken) {
+        // Then the next.
+      }
     }
+    throw new BindException("No port is free");
   }
 
   private static JdbcConnectionDetails containedPostgres() {
