@@ -7,11 +7,13 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.io.EofException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.security.web.firewall.RequestRejectedException;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
 /** A refusal, thrown where it is found and sent as an RFC 9457 problem document. */
 public final class Problem extends RuntimeException {
@@ -130,12 +132,24 @@ public final class Problem extends RuntimeException {
         return ofStatus(refused.getCode(), refused.getReason());
       }
     }
-    if (ProblemFilter.clientIsGone(failure)) {
+    if (clientHungUp(failure)) {
       return bodyCutShort();
     }
     log.error("A request failed", failure);
     return new Problem(
         ProblemType.INTERNAL_ERROR, "The request failed. The server's log has the cause.");
+  }
+
+  /**
+   * Whether the client ended the connection, or only its own half, which is no fault of Terse's.
+   */
+  static boolean clientHungUp(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof EofException || cause instanceof AsyncRequestNotUsableException) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public Document document() {

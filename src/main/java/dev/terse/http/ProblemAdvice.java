@@ -21,9 +21,6 @@ class ProblemAdvice {
   @ExceptionHandler
   void handle(Exception failure, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    if (ProblemFilter.clientIsGone(failure)) {
-      return;
-    }
     Problem problem;
     if (failure instanceof MethodArgumentNotValidException wrong && wrong.getFieldError() != null) {
       String field = wrong.getFieldError().getField();
@@ -46,7 +43,8 @@ class ProblemAdvice {
               String.valueOf(mismatch.getPropertyName()),
               Json.expectation(mismatch.getRequiredType()));
     } else {
-      problem = Problem.from(failure);
+      writer.writeFailure(failure, request, response);
+      return;
     }
     writer.write(problem, request, response);
   }

@@ -27,6 +27,14 @@ public final class ProblemWriter {
     this.pages = pages;
   }
 
+  /** A client that only stopped sending can still read, and would take silence for a 200. */
+  void writeFailure(Throwable failure, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    if (!response.isCommitted() || !Problem.clientHungUp(failure)) {
+      write(Problem.from(failure), request, response);
+    }
+  }
+
   /** Answers a request that is in the servlet context. */
   public void write(Problem problem, HttpServletRequest request, HttpServletResponse response)
       throws IOException {

@@ -142,6 +142,23 @@ class AdmissionTest {
         .isEqualTo(url);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/shorten", "/shorten/bulk", "/api/v1/imports", "/app/sign-in", "/CODE"})
+  void aBodyThatIsCutShortIsRefused(String path) throws IOException {
+    String head =
+        SHORTEN.replace("/shorten", path.replace("CODE", Cell.link("'password':'p'")))
+            + "Content-Type: application/x-www-form-urlencoded\r\n";
+    for (String rest :
+        List.of(
+            "Content-Length: 100\r\n\r\nurl=a.example",
+            "Content-Length: 30000\r\n\r\nurl=a.example",
+            "Transfer-Encoding: chunked\r\n\r\n7530\r\nurl=a.example/" + "a".repeat(20_000))) {
+      Socket socket = send(head + rest);
+      socket.shutdownOutput();
+      assertThat(answer(socket)).as(rest.substring(0, 26)).matches("(?s)HTTP/1.1 4(00|13).*");
+    }
+  }
+
   @Test
   void aRequestThatNeverEndsIsClosedButOneThatIsSlowToAnswerIsNot() throws Exception {
     try (Connection blocker = Cell.database.sql.getDataSource().getConnection()) {
