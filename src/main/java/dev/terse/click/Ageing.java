@@ -108,7 +108,7 @@ final class Ageing {
         .forEach(json -> breakdown.addJson(requireNonNull(json)));
     long trimmed = breakdown.trim();
     if (day.linkId() != RollUp.ALL_LINKS) {
-      clicks.detailDropped(trimmed);
+      clicks.detailDroppedInFold(trimmed);
     }
     sql.update(
         """

@@ -17,6 +17,8 @@ import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * The clicks that this node has not yet handed to PostgreSQL.
@@ -118,7 +120,7 @@ public final class Clicks {
       }
       batch.add(raw.slot(), profile, 1);
       if (agent == null) {
-        detailDropped(1);
+        detailDropped.increment();
       }
     }
   }
@@ -151,8 +153,17 @@ public final class Clicks {
     return (long) dropped.count();
   }
 
-  void detailDropped(long count) {
-    detailDropped.increment((double) count);
+  /** Counts once the transaction has committed, since a fold that fails is done again. */
+  void detailDroppedInFold(long count) {
+    if (count > 0) {
+      TransactionSynchronizationManager.registerSynchronization(
+          new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+              detailDropped.increment((double) count);
+            }
+          });
+    }
   }
 
   private void countBare(Slot slot, boolean bot) {
@@ -164,7 +175,7 @@ public final class Clicks {
       }
       bare.merge(key, 1L, Long::sum);
     }
-    detailDropped(bot ? 0 : 1);
+    detailDropped.increment(bot ? 0 : 1);
   }
 
   private static @Nullable String clip(@Nullable String header) {

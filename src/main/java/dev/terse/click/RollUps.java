@@ -79,7 +79,7 @@ final class RollUps {
       Stream.concat(ofAllLinks.values().stream(), rows.stream())
           .collect(Collectors.groupingBy(row -> new Slot(RollUp.ALL_LINKS, row.slot().quarter())))
           .forEach((slot, parts) -> ofAllLinks.put(slot, RollUp.sum(slot, parts)));
-      clicks.detailDropped(merge(rows));
+      clicks.detailDroppedInFold(merge(rows));
     }
     if (!ofAllLinks.isEmpty()) {
       merge(List.copyOf(ofAllLinks.values()));

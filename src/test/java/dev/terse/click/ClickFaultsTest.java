@@ -10,11 +10,15 @@ import dev.terse.testing.Node;
 import dev.terse.testing.Relay;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 class ClickFaultsTest {
   private final Database database = new Database();
@@ -47,6 +51,30 @@ class ClickFaultsTest {
                       && database.number("select count(*) from click_batch") == 0);
       assertThat(stored()).isEqualTo(11);
       assertThat(node.admin.metric("terse_clicks_dropped_total")).isZero();
+    }
+  }
+
+  @Test
+  void aFoldThatIsDoneAgainCountsWhatItGaveUpOnce() throws SQLException {
+    try (Node node = new Node(database)) {
+      String path = "/" + node.admin.shorten("{'url':'a.example'}");
+      node.setTime("2084-01-01T00:00Z");
+      // The first fold fails at its last step, the sum of all links.
+      database.sql.execute(
+          """
+          create sequence attempts;
+          alter table click_quarter add check (link_id <> 0 or nextval('attempts') > 1)
+          """);
+      try (Connection other = database.sql.getDataSource().getConnection()) {
+        other.setAutoCommit(false);
+        RollUpLock.take(new JdbcTemplate(new SingleConnectionDataSource(other, true)));
+        IntStream.range(0, 60)
+            .forEach(n -> node.browser.with("Referer", "https://r" + n + ".example/").get(path));
+        await().until(() -> node.admin.metric("terse_clicks_pending") == 0);
+      }
+      await().until(() -> stored() == 60);
+      assertThat(database.number("select last_value from attempts")).isEqualTo(2);
+      await().until(() -> node.admin.metric("terse_click_details_dropped_total") == 10);
     }
   }
 
