@@ -70,7 +70,6 @@ public final class ImportJobs {
 
   void addResults(UUID id, List<Result> results) {
     if (!results.isEmpty()) {
-
       sql.update(
           "insert into import_result select ?, coalesce(max(number), 0) + 1, ?::json from"
               + " import_result where job_id = ?",

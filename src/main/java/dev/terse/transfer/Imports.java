@@ -7,8 +7,6 @@ import dev.terse.http.Problem;
 import dev.terse.http.ProblemType;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -18,7 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import org.apache.commons.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -31,9 +28,9 @@ import org.springframework.stereotype.Component;
 @Component
 final class Imports implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Imports.class);
-  private static final long MAX_BYTES = 1L << 30;
   private static final int MAX_FILES = 8;
 
+  private final Uploads uploads;
   private final ImportJobs jobs;
   private final ThisCell cell;
   private final EntryStore store;
@@ -50,6 +47,7 @@ final class Imports implements AutoCloseable {
           ImportRun.BATCHES_IN_FLIGHT, new CustomizableThreadFactory("import-writer-"));
 
   Imports(
+      Uploads uploads,
       ImportJobs jobs,
       EntryStore store,
       Domains domains,
@@ -57,6 +55,7 @@ final class Imports implements AutoCloseable {
       JdbcTemplate sql,
       Clock clock,
       ThisCell cell) {
+    this.uploads = uploads;
     this.cell = cell;
     this.jobs = jobs;
     this.store = store;
@@ -66,12 +65,8 @@ final class Imports implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** The file is kept on disk, since it is read more than once. */
   ImportReport start(ImportOptions options, InputStream body, long declaredBytes)
       throws IOException {
-    if (declaredBytes > MAX_BYTES) {
-      throw tooLarge();
-    }
     if (!places.tryAcquire()) {
       throw new Problem(
           ProblemType.UNAVAILABLE,
@@ -79,13 +74,8 @@ final class Imports implements AutoCloseable {
     }
     UUID id = UUID.randomUUID();
     try {
-      Path file = Files.createTempFile("terse-import-", "");
+      Path file = uploads.save(body, declaredBytes);
       unfinished.put(id, file);
-      try (OutputStream out = Files.newOutputStream(file)) {
-        if (IOUtils.copyLarge(body, out, 0, MAX_BYTES + 1) > MAX_BYTES) {
-          throw tooLarge();
-        }
-      }
       ImportReport report = ImportReport.waiting(id, options.dryRun());
       jobs.add(report, options.caller());
       reader.execute(() -> run(id, options, file));
@@ -125,20 +115,15 @@ final class Imports implements AutoCloseable {
 
   private void forget(UUID id) {
     Path file = unfinished.remove(id);
-    if (file != null && !file.toFile().delete()) {
-      log.warn("Could not delete {}", file);
+    if (file != null) {
+      uploads.delete(file);
     }
     places.release();
-  }
-
-  private static Problem tooLarge() {
-    return new Problem(ProblemType.TOO_LARGE, "The file is larger than 1 GiB. Split it.");
   }
 
   @Override
   public void close() {
     reader.shutdownNow();
     writers.shutdown();
-    unfinished.keySet().forEach(this::forget);
   }
 }

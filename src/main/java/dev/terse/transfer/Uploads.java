@@ -1,0 +1,77 @@
+package dev.terse.transfer;
+
+import dev.terse.http.Problem;
+import dev.terse.http.ProblemType;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** Keeps the files of imports in the temporary folder, since each is read more than once. */
+@Component
+final class Uploads implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Uploads.class);
+  private static final String PREFIX = "terse-import-";
+  private static final long MAX_BYTES = 1L << 30;
+  private static final long ABANDONED_AFTER_MILLIS = TimeUnit.HOURS.toMillis(1);
+
+  private final Set<Path> kept = ConcurrentHashMap.newKeySet();
+
+  Path save(InputStream body, long declaredBytes) throws IOException {
+    if (declaredBytes > MAX_BYTES) {
+      throw tooLarge();
+    }
+    Path file = Files.createTempFile(PREFIX, "");
+    kept.add(file);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      if (IOUtils.copyLarge(body, out, 0, MAX_BYTES + 1) > MAX_BYTES) {
+        throw tooLarge();
+      }
+      return file;
+    } catch (IOException | RuntimeException failure) {
+      delete(file);
+      throw failure;
+    }
+  }
+
+  void delete(Path file) {
+    if (kept.remove(file) && !file.toFile().delete() && Files.exists(file)) {
+      log.warn("Could not delete {}", file);
+    }
+  }
+
+  /** Deletes what a killed node left. Nodes may share the folder, so each keeps its files young. */
+  @Scheduled(fixedDelay = 5, timeUnit = TimeUnit.MINUTES)
+  void sweep() {
+    long now = System.currentTimeMillis();
+    kept.forEach(file -> file.toFile().setLastModified(now));
+    File[] files =
+        new File(System.getProperty("java.io.tmpdir"))
+            .listFiles((folder, name) -> name.matches(PREFIX + "\\d+"));
+    for (File file : files == null ? new File[0] : files) {
+      if (now - file.lastModified() > ABANDONED_AFTER_MILLIS) {
+        // Another user's file stays, which is as it should be.
+        file.delete();
+      }
+    }
+  }
+
+  private static Problem tooLarge() {
+    return new Problem(ProblemType.TOO_LARGE, "The file is larger than 1 GiB. Split it.");
+  }
+
+  @Override
+  public void close() {
+    kept.forEach(this::delete);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.terse.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class UploadsTest {
+  private static Path saved(Uploads uploads, int minutesAgo) throws IOException {
+    return Files.setLastModifiedTime(
+        uploads.save(InputStream.nullInputStream(), 0),
+        FileTime.from(Instant.now().minus(Duration.ofMinutes(minutesAgo))));
+  }
+
+  @Test
+  void onlyTheFileOfAKilledNodeIsSweptAway() throws IOException {
+    Path waiting;
+    try (Uploads killed = new Uploads();
+        Uploads neighbour = new Uploads();
+        Uploads own = new Uploads()) {
+      Path left = saved(killed, 61);
+      Path neighbours = saved(neighbour, 59);
+      waiting = saved(own, 30);
+      own.sweep();
+      assertThat(left).doesNotExist();
+      assertThat(neighbours).exists();
+      assertThat(Files.getLastModifiedTime(waiting).toInstant())
+          .isAfter(Instant.now().minus(Duration.ofMinutes(10)));
+    }
+    assertThat(waiting).doesNotExist();
+  }
+}
