@@ -29,7 +29,8 @@ public class Terse {
               System.getenv(),
               System.in,
               new PrintStream(System.out, true, UTF_8),
-              new PrintStream(System.err, true, UTF_8)));
+              new PrintStream(System.err, true, UTF_8),
+              onTerminal()));
     }
     try {
       var context = SpringApplication.run(Terse.class, args);
@@ -45,5 +46,11 @@ public class Terse {
   @Bean
   Clock clock() {
     return Clock.systemUTC();
+  }
+
+  @SuppressWarnings(
+      "SystemConsoleNull") // Only Java 22 to 24 give a console where there is no terminal.
+  private static boolean onTerminal() {
+    return System.console() != null;
   }
 }

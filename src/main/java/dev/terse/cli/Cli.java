@@ -51,8 +51,9 @@ public final class Cli implements CommandLine.IVersionProvider {
       Map<String, String> variables,
       InputStream in,
       PrintStream out,
-      PrintStream err) {
-    Session session = new Session(variables, in, out, err);
+      PrintStream err,
+      boolean onTerminal) {
+    Session session = new Session(variables, in, out, err, onTerminal);
     CommandLine.IFactory withSession =
         new CommandLine.IFactory() {
           @Override

@@ -6,7 +6,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a command has of the world outside. */
-record Session(Map<String, String> variables, InputStream in, PrintStream out, PrintStream err) {
+record Session(
+    Map<String, String> variables,
+    InputStream in,
+    PrintStream out,
+    PrintStream err,
+    boolean onTerminal) {
   @Nullable String variable(String name) {
     String value = variables.get(name);
     return value == null || value.isEmpty() ? null : value;
@@ -19,7 +24,7 @@ record Session(Map<String, String> variables, InputStream in, PrintStream out, P
 
   /** Redraws a bar, on a terminal only. */
   void progress(long done, long total) {
-    if (onTerminal() && total > 0) {
+    if (onTerminal && total > 0) {
       int filled = (int) (30 * done / total);
       err.printf(
           "\r[%s%s] %,d of %,d rows%s",
@@ -29,14 +34,8 @@ record Session(Map<String, String> variables, InputStream in, PrintStream out, P
 
   /** Redraws a count, on a terminal only. */
   void downloaded(long bytes, boolean finished) {
-    if (onTerminal()) {
+    if (onTerminal) {
       err.printf("\r%,.1f MB%s", bytes / 1e6, finished ? "\n" : "");
     }
-  }
-
-  @SuppressWarnings(
-      "SystemConsoleNull") // Only Java 22 to 24 give a console where there is no terminal.
-  private static boolean onTerminal() {
-    return System.console() != null;
   }
 }

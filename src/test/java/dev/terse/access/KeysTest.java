@@ -71,6 +71,18 @@ class KeysTest {
   }
 
   @Test
+  void eachKeyCanBeHeldToARateOfItsOwn() {
+    try (Node node = new Node(new Database(), "terse.rate-key=2")) {
+      Client creator = node.as("creator", "one");
+      creator.shorten("{'url':'a.example'}");
+      creator.post("/shorten/bulk", "[{'url':'b.example'},{'url':'c.example'}]").expect(200);
+      assertThat(creator.post("/shorten", "{'url':'d.example'}").expect(429).header("Retry-After"))
+          .isNotNull();
+      node.as("creator", "one").shorten("{'url':'d.example'}");
+    }
+  }
+
+  @Test
   void changingTheAdminKeyRevokesTheOldOne() {
     Database database = new Database();
     try (Node before = new Node(database);

@@ -49,6 +49,15 @@ class CliTest {
   }
 
   @Test
+  void onlyATerminalGetsAProgressBar() {
+    Map<String, String> server = Terminal.against(Cell.admin, Node.ADMIN_KEY);
+    String rows = Cell.url() + "\n" + Cell.url();
+    assertThat(Terminal.run(true, server, rows, "import", "-").expect(0).err())
+        .endsWith("\r[" + "#".repeat(30) + "] 2 of 2 rows\n");
+    assertThat(terse(rows, "import", "-").expect(0).err()).isEmpty();
+  }
+
+  @Test
   void managesKeys() {
     String name = Cell.word();
     Map<String, String> asViewer =

@@ -13,6 +13,11 @@ import java.util.stream.Stream;
 /** What a command printed, and what it exited with. */
 public record Terminal(int exitCode, String out, String err) {
   public static Terminal run(Map<String, String> variables, String input, Object... arguments) {
+    return run(false, variables, input, arguments);
+  }
+
+  public static Terminal run(
+      boolean onTerminal, Map<String, String> variables, String input, Object... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int exitCode =
@@ -21,7 +26,8 @@ public record Terminal(int exitCode, String out, String err) {
             variables,
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             new PrintStream(out, true, UTF_8),
-            new PrintStream(err, true, UTF_8));
+            new PrintStream(err, true, UTF_8),
+            onTerminal);
     return new Terminal(exitCode, out.toString(UTF_8), err.toString(UTF_8));
   }
 
