@@ -39,7 +39,6 @@ final class StartFailure implements SpringBootExceptionReporter, Ordered {
             + refused.getMessage()
             + ".";
       } else if (cause instanceof BindException wrong) {
-
         Class<?> type = wrong.getTarget().getBoxedType().toClass();
         sentence =
             variable(wrong.getName().toString())

@@ -20,6 +20,9 @@ import org.springframework.stereotype.Component;
 public final class ThisCell {
   private static final String AFTER_ALL = Character.toString(Character.MAX_CODE_POINT);
 
+  /** One more than the 16 spellings of "api" and "app", which are the home cell's in any range. */
+  private static final int CODES_CHECKED = 17;
+
   private final Prefixes prefixes;
 
   ThisCell(
@@ -74,13 +77,13 @@ public final class ThisCell {
       bounds.add(AFTER_ALL);
     }
     for (int i = 0; i < bounds.size(); i += 2) {
-      // Of a few, since "api" and "app" are the home cell's whatever they start with.
       for (String code :
           sql.queryForList(
-              "select distinct code from link where code >= ? and code < ? order by 1 limit 17",
+              "select distinct code from link where code >= ? and code < ? order by 1 limit ?",
               String.class,
               bounds.get(i),
-              bounds.get(i + 1))) {
+              bounds.get(i + 1),
+              CODES_CHECKED)) {
         WrongSetting.unless(
             prefixes.owns(requireNonNull(code)),
             home ? "TERSE_CELLS" : "TERSE_CODE_PREFIX",

@@ -30,7 +30,6 @@ public final class Domains {
   private record Known(Map<Integer, Domain> byId, Map<String, Domain> byHost) {}
 
   Domains(JdbcTemplate sql, Site site, ChangeLog changes) {
-
     this.site = site;
     String baseHost = site.base().hostName();
     WrongSetting.unless(

@@ -98,7 +98,6 @@ public final class ChangeLog implements Closeable {
    * the commit. This node takes the change in before the transaction returns.
    */
   public void record(Change.Topic topic, String subject) {
-
     long at =
         requireNonNull(
             transactional.queryForObject(
