@@ -1,5 +1,5 @@
 -- Shortens distinct URLs, singly or in bulk. Arguments: key, links a request, a number unique to the round.
-require "report"
+require("report")
 
 local headers, size, round
 local count = 0
@@ -15,8 +15,12 @@ local function item()
 end
 
 function request()
-  if size == 1 then return wrk.format("POST", "/shorten", headers, item()) end
+  if size == 1 then
+    return wrk.format("POST", "/shorten", headers, item())
+  end
   local items = {}
-  for i = 1, size do items[i] = item() end
+  for i = 1, size do
+    items[i] = item()
+  end
   return wrk.format("POST", "/shorten/bulk", headers, "[" .. table.concat(items, ",") .. "]")
 end

@@ -22,4 +22,5 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

@@ -9,10 +9,12 @@ function showLocalTimes(root) {
 
 // The server fills a form in UTC. One that comes back with an error is in the viewer's zone already.
 function useLocalZone(form) {
-  const field = form.elements.timeZone ?? form.appendChild(Object.assign(document.createElement("input"), { type: "hidden", name: "timeZone" }));
+  const field =
+    form.elements.timeZone ??
+    form.appendChild(Object.assign(document.createElement("input"), { type: "hidden", name: "timeZone" }));
   if (!field.value) {
     for (const before of all(form, "[name='was.startsAt'], [name='was.expiresAt']").filter((input) => input.value)) {
-      const utc = new Date(before.value + "Z");
+      const utc = new Date(`${before.value}Z`);
       before.value = new Date(utc - utc.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
       form.elements[before.name.slice("was.".length)].defaultValue = before.value;
     }
@@ -63,13 +65,15 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (!target.form?.matches("[data-selection]")) return;
-  if (target.matches("[data-select-all]")) for (const box of all(target.form, "[name=link]")) box.checked = target.checked;
+  if (target.matches("[data-select-all]"))
+    for (const box of all(target.form, "[name=link]")) box.checked = target.checked;
   showSelection(target.form);
 });
 
 // A refused search comes back as results that give the cause. Any other failure gets the banner.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status === 400 && detail.target.id === "results") Object.assign(detail, { shouldSwap: true, isError: false });
+  if (detail.xhr.status === 400 && detail.target.id === "results")
+    Object.assign(detail, { shouldSwap: true, isError: false });
   document.getElementById("offline").hidden = !detail.isError;
 });
 document.addEventListener("htmx:sendError", () => (document.getElementById("offline").hidden = false));

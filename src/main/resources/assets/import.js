@@ -6,16 +6,25 @@ document.getElementById("upload").addEventListener("submit", (event) => {
   const token = options.get("_csrf");
   options.delete("_csrf");
 
-  const status = Object.assign(document.createElement("p"), { id: "report", className: "notice", textContent: "Uploading…" });
+  const status = Object.assign(document.createElement("p"), {
+    id: "report",
+    className: "notice",
+    textContent: "Uploading…",
+  });
   document.getElementById("report").replaceWith(status);
-  const fail = (cause) => Object.assign(status, { className: "notice bad", textContent: cause ?? "The upload failed. Load the page and try again." });
+  const fail = (cause) =>
+    Object.assign(status, {
+      className: "notice bad",
+      textContent: cause ?? "The upload failed. Load the page and try again.",
+    });
 
   const file = form.elements.file.files[0];
   if (file.size > 2 ** 30) return fail("The file is larger than 1 GiB. Split it.");
   const upload = Object.assign(new XMLHttpRequest(), { responseType: "json" });
   upload.open("POST", `${form.action}?${options}`);
   upload.setRequestHeader("X-XSRF-TOKEN", token);
-  upload.upload.onprogress = ({ loaded, total }) => (status.textContent = `Uploading… ${Math.round((100 * loaded) / total)}%`);
+  upload.upload.onprogress = ({ loaded, total }) =>
+    (status.textContent = `Uploading… ${Math.round((100 * loaded) / total)}%`);
   upload.onerror = () => fail();
   upload.onload = () => {
     if (upload.status !== 202) return fail(upload.response?.detail);
