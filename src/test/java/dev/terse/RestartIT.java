@@ -131,6 +131,10 @@ class RestartIT {
             Stream.of("fsync", "synchronous_commit", "full_page_writes")
                 .map(name -> sql.queryForObject("show " + name, String.class)))
         .containsOnly("on");
+    assertThat(
+            sql.queryForObject(
+                "select source from pg_settings where name = 'shared_buffers'", String.class))
+        .isEqualTo("command line");
     assertThat(sql.queryForObject("show server_version", String.class)).startsWith("18.");
   }
 

@@ -124,7 +124,8 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
         "-p "
             + port
             + " -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=on -c"
-            + " synchronous_commit=on -c log_checkpoints=off -c log_error_verbosity=terse";
+            + " synchronous_commit=on -c log_checkpoints=off -c log_error_verbosity=terse"
+            + Buffers.option(cluster, Buffers.memory());
     Path serverLog = folder.path().resolve("postgres.log");
     for (int attempt = 1; ; attempt++) {
       // After a kill, the number in this file may have gone to an unrelated process.
