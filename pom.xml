@@ -26,6 +26,8 @@
     <postgres.binaries.version>18.3.0</postgres.binaries.version>
     <!-- The profiles below pick the other platforms. -->
     <postgres.platform>linux-amd64</postgres.platform>
+    <!-- The last release that runs on Java 17. A profile below picks one that Java 25 accepts. -->
+    <formatter.version>1.28.0</formatter.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone.checks>
     <!-- For the JVMs that run the tests. Their client drops an idle connection before any server would, or a POST could meet the close. -->
     <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host -Djdk.httpclient.keepalive.timeout=5</argLine>
@@ -324,7 +326,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
               <reflowLongStrings>true</reflowLongStrings>
             </googleJavaFormat>
           </java>
@@ -341,6 +343,15 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>newer-java</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <id>linux-arm64v8</id>
       <activation>
