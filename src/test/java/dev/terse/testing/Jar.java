@@ -51,6 +51,10 @@ public final class Jar extends Program {
     return new Client(Integer.parseInt(started.group(1)));
   }
 
+  public int exitCode() {
+    return exitCodeWithin(3);
+  }
+
   private static Map<String, String> onAnyPort(Map<String, String> variables) {
     Map<String, String> all = new HashMap<>(variables);
     all.putIfAbsent("SERVER_PORT", "0");

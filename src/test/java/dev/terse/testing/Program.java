@@ -50,7 +50,7 @@ public sealed class Program implements AutoCloseable permits Jar {
   /** Runs a tool that must succeed, and returns what it printed. */
   public static String run(Path folder, String name, Object... arguments) throws IOException {
     try (Program tool = new Program(folder, Map.of(), name, arguments)) {
-      assertThat(tool.exitCode()).as(tool.output()).isZero();
+      assertThat(tool.exitCodeWithin(1)).as(tool.output()).isZero();
       return tool.output();
     }
   }
@@ -93,8 +93,8 @@ public sealed class Program implements AutoCloseable permits Jar {
     return process.isAlive();
   }
 
-  public int exitCode() {
-    return process.onExit().orTimeout(3, TimeUnit.MINUTES).join().exitValue();
+  int exitCodeWithin(int minutes) {
+    return process.onExit().orTimeout(minutes, TimeUnit.MINUTES).join().exitValue();
   }
 
   public long pid() {
@@ -112,6 +112,6 @@ public sealed class Program implements AutoCloseable permits Jar {
   @Override
   public void close() {
     process.destroy();
-    process.onExit().orTimeout(1, TimeUnit.MINUTES).join();
+    exitCodeWithin(1);
   }
 }
