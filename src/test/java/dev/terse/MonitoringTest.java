@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
+import dev.terse.testing.Database;
+import dev.terse.testing.Node;
 import dev.terse.testing.Program;
 import dev.terse.testing.Servers;
 import java.io.IOException;
@@ -36,6 +38,22 @@ class MonitoringTest {
                 "rules",
                 Path.of("src/test/resources/alerts-test.yml").toAbsolutePath()))
         .contains("SUCCESS");
+  }
+
+  @Test
+  void creationsAndVisitsAreCountedByResult() {
+    try (Node node = new Node(new Database())) {
+      String code = node.admin.shorten("{'url':'a.example'}");
+      node.admin.post("/shorten", "{'url':'a.example'}").expect(200);
+      node.browser.get("/" + code).expect(302);
+      node.browser.get("/unknown").expect(404);
+      for (String result : List.of("created", "reused")) {
+        assertThat(node.admin.metric("terse_shorten_total", result)).as(result).isOne();
+      }
+      for (String result : List.of("redirected", "not_found")) {
+        assertThat(node.admin.metric("terse_redirects_total", result)).as(result).isOne();
+      }
+    }
   }
 
   @Test

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.terse.testing.Database;
 import dev.terse.testing.Node;
+import dev.terse.testing.Servers;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Locale;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,5 +55,17 @@ class SettingsTest {
     assertThat(printed.toString(UTF_8))
         .hasLineCount(1)
         .startsWith("Terse cannot start: " + variable + " ");
+  }
+
+  @Test
+  void redisCanBeNamedByHostAndPort() {
+    try (Node node =
+        new Node(
+            new Database(),
+            "spring.data.redis.host=" + Servers.REDIS.getHostString(),
+            "spring.data.redis.port=" + Servers.REDIS.getPort())) {
+      node.awaitHealth("redis", "UP");
+      assertThat(node.admin.metric("terse_dependency_up", "redis")).isOne();
+    }
   }
 }

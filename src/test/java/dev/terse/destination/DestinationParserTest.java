@@ -60,6 +60,7 @@ class DestinationParserTest {
           shop.example:8443?a=b:c => https://shop.example:8443/?a=b:c
           MAILTO:Zoë@shop.example?subject=a b => mailto:Zo%C3%AB@shop.example?subject=a%20b
           sms:+1 555 ?body=it's => sms:+1 555%20?body=it's
+          tel:+1-555-0100 => tel:+1-555-0100
           myapp://Open/a/../b => myapp://Open/b
           myapp:/.//a => myapp:/.//a
           """)
