@@ -96,7 +96,13 @@ class RestartIT {
     try (Jar afterBoth = new Jar(folder, Map.of())) {
       Client client = afterBoth.client();
       checkAndAdd.accept(client);
-      postmaster().destroyForcibly();
+      ProcessHandle killed = postmaster();
+      killed.destroyForcibly();
+      // Its sessions may outlive it for a moment.
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .ignoreExceptions()
+          .until(() -> !postmaster().equals(killed));
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> client.form("/shorten", "url=revived.example").status() < 300);

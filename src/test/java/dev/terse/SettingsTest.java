@@ -52,9 +52,13 @@ class SettingsTest {
       System.setErr(original);
     }
     String variable = setting.split("=", 2)[0].toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-    assertThat(printed.toString(UTF_8))
-        .hasLineCount(1)
-        .startsWith("Terse cannot start: " + variable + " ");
+    // Nodes that other tests keep running print here too.
+    assertThat(printed.toString(UTF_8).lines())
+        .filteredOn(line -> line.startsWith("Terse cannot start: "))
+        .singleElement()
+        .asString()
+        .startsWith("Terse cannot start: " + variable + " ")
+        .endsWith(".");
   }
 
   @Test

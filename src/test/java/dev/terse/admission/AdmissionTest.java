@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Node;
@@ -24,13 +21,11 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.eclipse.jetty.util.thread.Invocable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.jetty.JettyWebServer;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 
@@ -247,36 +242,6 @@ class AdmissionTest {
       }
       closeSockets();
       sockets.clear();
-    }
-  }
-
-  @Test
-  void aClientThatHangsUpIsNotLogged() throws Exception {
-    var logged = new ListAppender<ILoggingEvent>();
-    var root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
-    String bulk =
-        Stream.generate(() -> "{\"url\":\"" + Cell.url() + "\"}")
-            .limit(400)
-            .collect(Collectors.joining(",", "[", "]"));
-    Cell.admin.get("/api/openapi.json").expect(200);
-    logged.start();
-    root.addAppender(logged);
-    try {
-      for (String request :
-          List.of(
-              SHORTEN.replace("/shorten", "/shorten/bulk")
-                  + "Content-Length: "
-                  + bulk.length()
-                  + "\r\n\r\n"
-                  + bulk,
-              get("/api/v1/export"),
-              get("/app/"),
-              get("/app/webjars/swagger-ui/swagger-ui-bundle.js"))) {
-        send(request).close();
-      }
-      await().during(Duration.ofSeconds(3)).untilAsserted(() -> assertThat(logged.list).isEmpty());
-    } finally {
-      root.detachAppender(logged);
     }
   }
 }

@@ -15,6 +15,7 @@ import dev.terse.testing.Reply;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 class VisitTest {
   private final Client program = Cell.one.keyless;
@@ -224,9 +227,11 @@ class VisitTest {
       var visits =
           CompletableFuture.supplyAsync(
               () -> Parallel.run(4, n -> Cell.either(n).browser.get("/" + code)));
+      // A visit waits a second at most, so there is no time to open connections for asking.
+      var sql = new JdbcTemplate(new SingleConnectionDataSource(holder, true));
       await()
-          .until(
-              () -> Cell.database.number("select count(*) from pg_locks where not granted") >= 4);
+          .pollInterval(Duration.ofMillis(5))
+          .until(() -> sql.queryForList("select from pg_locks where not granted").size() >= 4);
       holder.commit();
       assertThat(Parallel.statuses(visits.join())).isEqualTo(Map.of(302, 1L, 410, 3L));
     }

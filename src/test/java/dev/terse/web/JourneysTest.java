@@ -55,6 +55,11 @@ class JourneysTest {
     browser.driver.get(node.keyless.base() + path);
   }
 
+  private static void openTab(String label) {
+    browser.press(label);
+    browser.sees("main [aria-current=page]", label);
+  }
+
   private static Reply link(String code) {
     return node.admin.get("/api/v1/links/" + code);
   }
@@ -145,6 +150,8 @@ class JourneysTest {
     browser.find("[value='localhost/invite']").click();
     browser.audit("links");
     browser.fill("q", "SALE");
+    // Results for the first letters alone would be replaced, and the selection with them.
+    browser.eventually(() -> assertThat(browser.driver.getCurrentUrl()).contains("q=SALE"));
     browser.eventually(
         () ->
             assertThat(browser.find(".links").getText())
@@ -201,7 +208,8 @@ class JourneysTest {
     assertThat(link("spring").body()).contains("2090-01-01T06:15:00Z", "edited meanwhile");
     browser.sees("#charts", "400", "Asia/Kat", "Nepal", "mail.example", "Android");
     browser.sees(".notice.warn", "localhost");
-    assertThat(browser.find(".qr img").getDomProperty("naturalWidth")).isEqualTo("512");
+    browser.eventually(
+        () -> assertThat(browser.find(".qr img").getDomProperty("naturalWidth")).isEqualTo("512"));
     browser.audit("link");
     browser.find("#range [value=day]").click();
     browser.eventually(
@@ -242,7 +250,7 @@ class JourneysTest {
     browser.sees(".notice", "revoked");
     editor.get("/api/v1/links").expect(401);
 
-    browser.press("Domains");
+    openTab("Domains");
     browser.fill("host", "go.example" + Keys.ENTER);
     browser.find("[aria-label='Edit go.example']").click();
     browser.sees("#save", "Edit go.example");
@@ -250,12 +258,12 @@ class JourneysTest {
     browser.sees(".entries", "Root: https://example.com/");
     browser.audit("domains");
 
-    browser.press("Blocked hosts");
+    openTab("Blocked hosts");
     browser.fill("host", "phishing.example" + Keys.ENTER);
     browser.sees(".entries", "phishing.example");
     browser.audit("blocked-hosts");
 
-    browser.press("Capacity");
+    openTab("Capacity");
     browser.sees(".entries", "2,176,782,336", "UUID v4", "5.32 × 10³⁶");
     browser.fill("alphabet", "base66");
     browser.fill("length", "5" + Keys.ENTER);
