@@ -29,8 +29,9 @@
     <!-- The last release that runs on Java 17. A profile below picks one that Java 25 accepts. -->
     <formatter.version>1.28.0</formatter.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone.checks>
-    <!-- For the JVMs that run the tests. Their client drops an idle connection before any server would, or a POST could meet the close. -->
-    <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host -Djdk.httpclient.keepalive.timeout=5</argLine>
+    <!-- For the JVMs that run the tests. A node takes a long pause for an outage, so the collector keeps pauses short.
+         Their client drops an idle connection before any server would, or a POST could meet the close. -->
+    <argLine>-Xmx1g -XX:+UseG1GC -XX:MaxGCPauseMillis=50 -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host -Djdk.httpclient.keepalive.timeout=5</argLine>
     <!-- The default follows the file system, and so differs between machines. -->
     <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>
