@@ -49,7 +49,7 @@ public final class Callers {
     return secret == null ? keyless(request) : Caller.with(check(secret, request));
   }
 
-  /** A right key passes even when its client is over the limit, so nobody can lock out an admin. */
+  /** A known key passes even when its client is over the limit, so nobody can lock out an admin. */
   Key check(String secret, HttpServletRequest request) {
     Key key = keys.known(secret.strip());
     if (key == null) {

@@ -62,12 +62,14 @@ class KeysTest {
 
   @Test
   void failedSignInsAreLimitedButLockNobodyOut() {
-    Client guesser = Cell.one.keyless.with("X-Forwarded-For", "192.0.2.77");
-    assertThat(
-            Parallel.statuses(
-                Parallel.run(30, n -> guesser.withKey("guess" + n).get("/api/v1/links"))))
-        .containsOnlyKeys(401, 429);
-    guesser.withKey(Node.ADMIN_KEY).get("/api/v1/links").expect(200);
+    try (Node node = new Node(new Database())) {
+      assertThat(
+              Parallel.statuses(
+                  Parallel.run(30, n -> node.keyless.withKey("guess" + n).get("/api/v1/links"))))
+          .containsOnlyKeys(401, 429);
+      node.admin.get("/api/v1/links").expect(200);
+      node.as("viewer", "newcomer").get("/api/v1/links").expect(200);
+    }
   }
 
   @Test

@@ -23,6 +23,8 @@ public final class Cell {
         database,
         Node.redisAt(Servers.REDIS),
         "terse.trusted-proxies=127.0.0.1,10.0.0.0/8",
+        // All tests come from one address, so they would use up each other's wrong keys.
+        "terse.rate-sign-in=0",
         "terse.extra-schemes=myapp");
   }
 
