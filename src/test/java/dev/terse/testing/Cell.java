@@ -9,8 +9,8 @@ import org.awaitility.core.ThrowingRunnable;
 /** Two nodes on one database and Redis, shared by the tests that break nothing. */
 public final class Cell {
   public static final Database database = new Database();
-  public static final Node one = node();
-  public static final Node two = node();
+  public static final Node one = Servers.untilTheEnd(node());
+  public static final Node two = Servers.untilTheEnd(node());
   public static final Client admin = one.admin;
   public static final Client browser = one.browser;
 

@@ -38,6 +38,7 @@ public final class Node implements AutoCloseable {
 
   public Node(List<String> database, String... settings) {
     SpringApplication application = new SpringApplication(Terse.class);
+    application.setRegisterShutdownHook(false);
     application.addInitializers(
         (GenericApplicationContext beans) ->
             beans.registerBean(

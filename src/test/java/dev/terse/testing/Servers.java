@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.springframework.boot.SpringApplication;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.util.FileSystemUtils;
 import org.testcontainers.DockerClientFactory;
@@ -30,8 +29,7 @@ public final class Servers {
       new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 100) * 100);
 
   static {
-    // Spring runs these handlers once every node has closed.
-    SpringApplication.getShutdownHandlers().add(Servers::stop);
+    Runtime.getRuntime().addShutdownHook(new Thread(Servers::stop));
     try {
       boolean docker = DockerClientFactory.instance().isDockerAvailable();
       POSTGRES = docker ? containedPostgres() : embeddedPostgres();
@@ -42,6 +40,12 @@ public final class Servers {
   }
 
   private Servers() {}
+
+  /** Closes this node when the run ends, before the servers that it uses. */
+  static Node untilTheEnd(Node node) {
+    running.push(node);
+    return node;
+  }
 
   /**
    * Never the same twice, and below the ports that the system hands out, so that no other socket
