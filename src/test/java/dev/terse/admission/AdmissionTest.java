@@ -8,12 +8,11 @@ import static org.awaitility.Awaitility.await;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Node;
+import dev.terse.testing.Transaction;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpRequest;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,10 +45,8 @@ class AdmissionTest {
   }
 
   private Socket send(String text) throws IOException {
-    Socket socket = new Socket(InetAddress.getLoopbackAddress(), Cell.one.port);
+    Socket socket = program.raw(text);
     sockets.add(socket);
-    socket.setSoTimeout(20_000);
-    socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;
   }
 
@@ -156,9 +153,8 @@ class AdmissionTest {
 
   @Test
   void aRequestThatNeverEndsIsClosedButOneThatIsSlowToAnswerIsNot() throws Exception {
-    try (Connection blocker = Cell.database.sql.getDataSource().getConnection()) {
-      blocker.setAutoCommit(false);
-      blocker.createStatement().execute("lock table link_event");
+    try (Transaction blocker = new Transaction(Cell.database)) {
+      blocker.sql.execute("lock table link_event");
       // With bytes after it, Jetty's parser stays in the request's content until it is answered.
       Socket waiting = send(get("/api/v1/links/" + Cell.link("") + "/history") + "\r\n");
       List<Socket> dripping =
@@ -175,7 +171,7 @@ class AdmissionTest {
                     socket -> catchThrowable(() -> socket.getOutputStream().write('a')) != null);
                 return dripping.isEmpty();
               });
-      blocker.rollback();
+      blocker.commit();
       assertThat(answer(waiting)).startsWith("HTTP/1.1 200");
     }
   }

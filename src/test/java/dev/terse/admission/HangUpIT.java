@@ -1,6 +1,5 @@
 package dev.terse.admission;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,9 +8,6 @@ import dev.terse.testing.Database;
 import dev.terse.testing.Jar;
 import dev.terse.testing.Node;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -48,14 +44,9 @@ class HangUpIT {
   }
 
   private static void sendAndHangUp(Client to, String request, String body) throws IOException {
-    try (Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), URI.create(to.base()).getPort())) {
-      socket
-          .getOutputStream()
-          .write(
-              "%s HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: %s\r\nContent-Length: %d\r\n\r\n%s"
-                  .formatted(request, Node.ADMIN_KEY, body.length(), body)
-                  .getBytes(UTF_8));
-    }
+    to.raw(
+            "%s HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: %s\r\nContent-Length: %d\r\n\r\n%s"
+                .formatted(request, Node.ADMIN_KEY, body.length(), body))
+        .close();
   }
 }

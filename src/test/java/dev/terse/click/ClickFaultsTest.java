@@ -8,17 +8,15 @@ import dev.terse.testing.Client;
 import dev.terse.testing.Database;
 import dev.terse.testing.Node;
 import dev.terse.testing.Relay;
+import dev.terse.testing.Transaction;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 class ClickFaultsTest {
   private final Database database = new Database();
@@ -65,9 +63,8 @@ class ClickFaultsTest {
           create sequence attempts;
           alter table click_quarter add check (link_id <> 0 or nextval('attempts') > 1)
           """);
-      try (Connection other = database.sql.getDataSource().getConnection()) {
-        other.setAutoCommit(false);
-        RollUpLock.take(new JdbcTemplate(new SingleConnectionDataSource(other, true)));
+      try (Transaction other = new Transaction(database)) {
+        RollUpLock.take(other.sql);
         IntStream.range(0, 60)
             .forEach(n -> node.browser.with("Referer", "https://r" + n + ".example/").get(path));
         await().until(() -> node.admin.metric("terse_clicks_pending") == 0);

@@ -12,7 +12,7 @@ import dev.terse.testing.Node;
 import dev.terse.testing.OpenApi;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
-import java.sql.Connection;
+import dev.terse.testing.Transaction;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +25,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import tools.jackson.databind.JsonNode;
 
 class StatisticsTest {
@@ -215,9 +213,8 @@ class StatisticsTest {
 
   @Test
   void aFoldWaitsForAnotherNodesFold() throws SQLException {
-    try (Connection other = Cell.database.sql.getDataSource().getConnection()) {
-      other.setAutoCommit(false);
-      RollUpLock.take(new JdbcTemplate(new SingleConnectionDataSource(other, true)));
+    try (Transaction other = new Transaction(Cell.database)) {
+      RollUpLock.take(other.sql);
       browser.get("/" + code);
       await().during(Duration.ofSeconds(2)).until(() -> stats("").get("clicks").asInt() == 0);
     }

@@ -12,8 +12,8 @@ import dev.terse.testing.Client;
 import dev.terse.testing.Node;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
+import dev.terse.testing.Transaction;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -29,8 +29,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 class VisitTest {
   private final Client program = Cell.one.keyless;
@@ -221,17 +219,16 @@ class VisitTest {
   @Test
   void visitorsWhoAllFoundTheLastVisitFreeCannotAllSpendIt() throws SQLException {
     String code = link("'maxVisits':1");
-    try (Connection holder = Cell.database.sql.getDataSource().getConnection()) {
-      holder.setAutoCommit(false);
-      holder.createStatement().execute("select from link where code = '" + code + "' for update");
+    try (Transaction holder = new Transaction(Cell.database)) {
+      holder.sql.execute("select from link where code = '" + code + "' for update");
       var visits =
           CompletableFuture.supplyAsync(
               () -> Parallel.run(4, n -> Cell.either(n).browser.get("/" + code)));
       // A visit waits a second at most, so there is no time to open connections for asking.
-      var sql = new JdbcTemplate(new SingleConnectionDataSource(holder, true));
       await()
           .pollInterval(Duration.ofMillis(5))
-          .until(() -> sql.queryForList("select from pg_locks where not granted").size() >= 4);
+          .until(
+              () -> holder.sql.queryForList("select from pg_locks where not granted").size() >= 4);
       holder.commit();
       assertThat(Parallel.statuses(visits.join())).isEqualTo(Map.of(302, 1L, 410, 3L));
     }

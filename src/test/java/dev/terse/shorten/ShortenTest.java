@@ -12,11 +12,11 @@ import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
+import dev.terse.testing.Transaction;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Base64;
@@ -137,16 +137,13 @@ class ShortenTest {
   @Test
   void aRivalThatHasNotCommittedYetStillKeepsItsAlias() throws SQLException {
     String alias = word();
-    try (Connection rival = Cell.database.sql.getDataSource().getConnection()) {
-      rival.setAutoCommit(false);
-      rival
-          .createStatement()
-          .execute(
-              """
-              insert into link (id, created_at, domain_id, redirect_status, forward_query, disabled, deleted, code, folded, url, owner, created_by, tags)
-              values (nextval('link_id'), now(), 1, 302, false, false, false, upper('%1$s'), '%1$s', 'https://rival.example/', 'r', 'r', '{}')
-              """
-                  .formatted(alias));
+    try (Transaction rival = new Transaction(Cell.database)) {
+      rival.sql.execute(
+          """
+          insert into link (id, created_at, domain_id, redirect_status, forward_query, disabled, deleted, code, folded, url, owner, created_by, tags)
+          values (nextval('link_id'), now(), 1, 302, false, false, false, upper('%1$s'), '%1$s', 'https://rival.example/', 'r', 'r', '{}')
+          """
+              .formatted(alias));
       var late =
           CompletableFuture.supplyAsync(
               () -> admin.post("/shorten", "{'url':'%s','alias':'%s'}".formatted(url(), alias)));

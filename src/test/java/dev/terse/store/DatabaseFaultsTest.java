@@ -8,6 +8,7 @@ import dev.terse.testing.Cell;
 import dev.terse.testing.Database;
 import dev.terse.testing.Node;
 import dev.terse.testing.Relay;
+import dev.terse.testing.Transaction;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -100,9 +101,8 @@ class DatabaseFaultsTest {
   @Test
   void aVisitRefusedWhileTheLinkIsLockedIsNotSpent() throws SQLException {
     String code = node.admin.shorten("{'url':'a.example','maxVisits':1}");
-    try (Connection editor = database.sql.getDataSource().getConnection()) {
-      editor.setAutoCommit(false);
-      editor.createStatement().execute("select from link where code = '" + code + "' for update");
+    try (Transaction editor = new Transaction(database)) {
+      editor.sql.execute("select from link where code = '" + code + "' for update");
       node.browser.get("/" + code).expect(503);
     }
     await()

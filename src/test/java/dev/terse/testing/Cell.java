@@ -9,8 +9,8 @@ import org.awaitility.core.ThrowingRunnable;
 /** Two nodes on one database and Redis, shared by the tests that break nothing. */
 public final class Cell {
   public static final Database database = new Database();
-  public static final Node one = Servers.untilTheEnd(node());
-  public static final Node two = Servers.untilTheEnd(node());
+  public static final Node one = node();
+  public static final Node two = node();
   public static final Client admin = one.admin;
   public static final Client browser = one.browser;
 
@@ -19,13 +19,14 @@ public final class Cell {
   private Cell() {}
 
   private static Node node() {
-    return new Node(
-        database,
-        Node.redisAt(Servers.REDIS),
-        "terse.trusted-proxies=127.0.0.1,10.0.0.0/8",
-        // All tests come from one address, so they would use up each other's wrong keys.
-        "terse.rate-sign-in=0",
-        "terse.extra-schemes=myapp");
+    return Servers.untilTheEnd(
+        new Node(
+            database,
+            Node.redisAt(Servers.REDIS),
+            "terse.trusted-proxies=127.0.0.1,10.0.0.0/8",
+            // All tests come from one address, so they would use up each other's wrong keys.
+            "terse.rate-sign-in=0",
+            "terse.extra-schemes=myapp"));
   }
 
   public static Node either(int n) {

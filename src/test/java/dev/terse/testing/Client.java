@@ -94,14 +94,18 @@ public record Client(String base, Map<String, String> headers) {
         http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()).join());
   }
 
+  /** Opens a connection of its own, and sends this text on it as it is. */
+  public Socket raw(String text) throws IOException {
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), URI.create(base).getPort());
+    socket.setSoTimeout(20_000);
+    socket.getOutputStream().write(text.getBytes(UTF_8));
+    return socket;
+  }
+
   /** Sends a target that java.net.URI would refuse, and returns the whole answer. */
   public String rawGet(String target) throws IOException {
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), URI.create(base).getPort())) {
-      socket
-          .getOutputStream()
-          .write(
-              ("GET " + target + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
-                  .getBytes(UTF_8));
+    try (Socket socket =
+        raw("GET " + target + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")) {
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
     }
   }

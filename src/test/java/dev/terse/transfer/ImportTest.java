@@ -14,7 +14,6 @@ import dev.terse.testing.Node;
 import dev.terse.testing.OpenApi;
 import dev.terse.testing.Reply;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
@@ -145,14 +144,11 @@ class ImportTest {
   void refusesABadRequestBeforeReadingItsFile() throws IOException {
     editor.form("/api/v1/imports?dryrun=true", "a.example").expect(400);
     editor.form("/api/v1/imports?owner=other", "a.example").expect(403);
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), Cell.one.port)) {
-      socket
-          .getOutputStream()
-          .write(
-              ("POST /api/v1/imports HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: "
-                      + Node.ADMIN_KEY
-                      + "\r\nContent-Length: 1073741825\r\n\r\nx")
-                  .getBytes(UTF_8));
+    try (Socket socket =
+        editor.raw(
+            "POST /api/v1/imports HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: "
+                + Node.ADMIN_KEY
+                + "\r\nContent-Length: 1073741825\r\n\r\nx")) {
       assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
           .isEqualTo("HTTP/1.1 413");
     }
