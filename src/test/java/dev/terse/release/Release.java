@@ -1,5 +1,6 @@
 package dev.terse.release;
 
+import org.apache.commons.io.function.Uncheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,6 +27,14 @@ record Release(Path folder) {
 
   String text(String name) {
     return Assertions.contentOf(file(name).toFile(), UTF_8);
+  }
+
+  boolean has(String name) {
+    return Files.exists(file(name));
+  }
+
+  byte[] bytes(String name) {
+    return Uncheck.get(() -> Files.readAllBytes(file(name)));
   }
 
   JsonNode json(String name) {

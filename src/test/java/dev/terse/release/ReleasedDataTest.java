@@ -1,5 +1,11 @@
 package dev.terse.release;
 
+import dev.terse.platform.store.ChangeLog;
+import java.util.function.Consumer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.terse.testing.Workbooks;
+import dev.terse.testing.WebSite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -33,32 +39,29 @@ record ReleasedDataTest(Release release) {
   void itsDatabaseOpensWholeAndItsDigestsStillMatch() {
     Database database = new Database();
     database.sql.execute(release.text("database.sql"));
-    checkWhole(database);
+    checkWhole(database, this::checkJobs);
   }
 
   @Test
   void itsBackupOpensWholeAndItsDigestsStillMatch() {
     Database database = new Database();
     Terminal.run(database.variables(), "", "restore", release.file("backup.zip")).expect(0);
-    checkWhole(database);
+    checkWhole(database, admin -> {});
   }
 
-  private void checkWhole(Database database) {
+  private void checkWhole(Database database, Consumer<Client> andFinally) {
     JsonNode answers = release.json("answers.json");
     String key = answers.get("adminKey").asString();
     try (Node node =
-        new Node(database, "terse.base-url=https://s.example", "terse.admin-key=" + key)) {
+        new Node(database, "terse.base-url=https://s.example", "terse.admin-key=" + key, "terse.webhook-allow=127.0.0.1/32")) {
       // Idempotency keys last for a day.
       node.setTime(answers.get("at").asString());
       Client admin = node.keyless.withKey(key);
       await().until(() -> database.number("select count(*) from click_batch") == 0);
-      answers
-          .get("reads")
-          .forEachEntry(
-              (path, released) ->
-                  Release.checkKept(
-                      path, released, admin.get("/api/v1/" + path).expect(200).json()));
-      for (JsonNode visit : answers.get("visits")) {
+      checkReads(admin, answers.get("reads"));
+      answers.path("reports").forEachEntry((name, path) -> checkReport(name, admin.get("/api/v1/" + path.asString())));
+
+for (JsonNode visit : answers.get("visits")) {
         Reply reply =
             node.keyless
                 .with("Host", visit.get("host").asString())
@@ -79,6 +82,63 @@ record ReleasedDataTest(Release release) {
       admin
           .patch("/api/v1/links/" + admin.shorten("{'url':'new.example'}"), "{'title':'t'}")
           .expect(200);
+      if (release.has("events.json")) {
+        checkEvents(node, admin, database);
+      }
+      andFinally.accept(admin);
+    }
+  }
+
+  private static void checkReads(Client admin, JsonNode reads) {
+    reads.forEachEntry(
+        (path, released) -> Release.checkKept(path, released, admin.get("/api/v1/" + path).expect(200).json()));
+  }
+
+  /** Programs read columns by their position, so new ones may only follow the released ones. */
+  private void checkReport(String name, Reply reply) {
+    assertThat(rowsOf(name, reply.expect(200).raw().body()))
+        .hasSizeGreaterThan(1)
+        .zipSatisfy(rowsOf(name, release.bytes(name)), (now, then) -> assertThat(now).startsWith(then));
+  }
+
+  private static List<String> rowsOf(String name, byte[] file) {
+    return name.endsWith(".csv") ? new String(file, UTF_8).lines().toList() : Workbooks.rowsOf(file);
+  }
+
+  /** A backup leaves jobs out. An undo compares each link with a digest that the edit stored. */
+  private void checkJobs(Client admin) {
+    JsonNode jobs = release.json("answers.json").path("jobs");
+    checkReads(admin, jobs);
+    for (JsonNode job : jobs) {
+      if (job.has("changed")) {
+        String undo = "/api/v1/edits/" + admin.post("/api/v1/edits/" + job.get("id").asString() + "/undo", null).expect(202).text("id");
+        Reply report = await().until(() -> admin.get(undo), read -> !read.text("state").equals("running"));
+        assertThat(report.json().get("changed")).as(report.body()).isEqualTo(job.get("changed"));
+      }
+    }
+  }
+
+  /** The events that were waiting arrive as they were stored, and new ones have all their fields. */
+  private void checkEvents(Node node, Client admin, Database database) {
+    JsonNode released = release.json("events.json");
+    List<JsonNode> got = new CopyOnWriteArrayList<>();
+    try (WebSite receiver = new WebSite()) {
+      String url = receiver.page("/hook", exchange -> {
+        got.add(JsonMapper.shared().readTree(exchange.getRequestBody()));
+        exchange.sendResponseHeaders(204, -1);
+      });
+      node.setTime(null);
+      node.bean(ChangeLog.class).write(ChangeLog.Topic.WEBHOOKS, "update webhook set url = ?", url);
+      await().untilAsserted(() -> {
+        database.sql.update("update webhook_event set due_at = created_at where due_at > now()");
+        assertThat(got).hasSize(4).containsAll(released);
+      });
+      admin.post("/api/v1/links/hook/restore", null).expect(200);
+      JsonNode updated = released.get(3);
+      await().untilAsserted(() -> assertThat(got).hasSizeGreaterThan(4));
+      assertThat(got.get(4).propertyNames()).containsAll(updated.propertyNames());
+      assertThat(got.get(4).get("type")).isEqualTo(updated.get("type"));
+      Release.checkKept("link.updated", updated.get("data"), got.get(4).get("data"));
     }
   }
 
@@ -96,8 +156,11 @@ record ReleasedDataTest(Release release) {
               HttpRequest.BodyPublishers.ofString(body));
       Release.checkKept(body, repeat.get("answer"), reply.json());
     }
-    assertThat(Importer.summary(new Importer(admin).run(answers.get("rows").asString(), "")))
-        .isEqualTo("done 0 6 0");
+    JsonNode files = answers.get("rows");
+    for (JsonNode file : files.isArray() ? files : List.of(files)) {
+      assertThat(Importer.summary(new Importer(admin).run(file.asString(), "")))
+        .isEqualTo("done 0 " + (file.asString().lines().count() - 1) + " 0");
+    }
     assertThat(database.number("select count(*) from link")).isEqualTo(links);
   }
 

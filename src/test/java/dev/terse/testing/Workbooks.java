@@ -1,11 +1,15 @@
 package dev.terse.testing;
 
+import java.util.regex.Pattern;
+import java.util.List;
+import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -28,6 +32,16 @@ public final class Workbooks {
                 "<sst><si><t>url</t></si><si><r><t>a.exa</t></r><r><t>mple</t></r><rPh><t>hint</t></rPh></si></sst>",
             "xl/worksheets/sheet1.xml",
                 "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"));
+  }
+
+  /** The rows of the first sheet of a workbook with inline texts, each with a bar after every cell. */
+  public static List<String> rowsOf(byte[] file) {
+    try (ZipFile zip = ZipFile.builder().setByteArray(file).get()) {
+      String sheet = new String(zip.getInputStream(zip.getEntry("xl/worksheets/sheet1.xml")).readAllBytes(), UTF_8);
+      return Pattern.compile("<row .*?</row>").matcher(sheet).results().map(row -> row.group().replace("</c>", "|").replaceAll("<.*?>", "")).toList();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   public static byte[] zip(Map<String, String> parts) throws IOException {
