@@ -76,7 +76,7 @@ https://example.com/row/under,docs/row,,,,,
 LOGO = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 PERSON = """
 insert into person (issuer, subject, name, email, owner, former_owners, role, signed_in_at)
-values ('https://id.example', 'subject', 'A member', 'member@example.com', 'member', '{former}', 'MEMBER', now())
+values ('https://id.example', 'subject', 'A member', 'member@example.com', 'a-member', '{former}', 'MEMBER', now())
 """
 
 
