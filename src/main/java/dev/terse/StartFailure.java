@@ -1,6 +1,6 @@
 package dev.terse;
 
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.store.DatabaseWrites;
 import java.sql.SQLException;
 import java.util.Locale;

@@ -73,6 +73,7 @@ class ArchitectureTest {
                   .filter(Files::isRegularFile)
                   .filter(ArchitectureTest::hasLinkSql)
                   .map(file -> root.relativize(file.getParent()))
+                  .map(folder -> folder.startsWith("link") ? folder.getName(0) : folder)
                   .distinct())
           .containsExactlyInAnyOrder(Path.of("link"), Path.of("transfer/backup"));
     }

@@ -1,6 +1,6 @@
 package dev.terse.access;
 
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,5 +1,7 @@
 package dev.terse.cli;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
 import dev.terse.transfer.backup.BackupFile;
 import java.io.IOException;
 import java.nio.file.Path;

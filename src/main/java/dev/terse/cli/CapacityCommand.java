@@ -1,5 +1,7 @@
 package dev.terse.cli;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
 import java.io.IOException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,10 @@ package dev.terse.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.cli.check.CheckCommand;
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Failure;
+import dev.terse.cli.client.Session;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;

@@ -2,6 +2,10 @@ package dev.terse.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.cli.client.Failure;
+import dev.terse.cli.client.Filters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

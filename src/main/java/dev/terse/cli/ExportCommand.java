@@ -3,6 +3,8 @@ package dev.terse.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Filters;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;

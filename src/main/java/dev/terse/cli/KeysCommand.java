@@ -3,6 +3,10 @@ package dev.terse.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.cli.client.EveryCell;
+import dev.terse.cli.client.Failure;
 import java.io.IOException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

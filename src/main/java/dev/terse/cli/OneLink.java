@@ -1,5 +1,6 @@
 package dev.terse.cli;
 
+import dev.terse.cli.client.Api;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

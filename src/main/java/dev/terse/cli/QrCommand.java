@@ -1,5 +1,8 @@
 package dev.terse.cli;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.cli.client.Filters;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,8 @@
 package dev.terse.cli;
 
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.store.DatabaseServer;
 import dev.terse.transfer.backup.BackupFile;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.terse.cli;
 
+import dev.terse.cli.client.Action;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,6 +1,8 @@
 package dev.terse.cli;
 
-import dev.terse.link.Setting;
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.link.settings.Setting;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;

@@ -3,6 +3,9 @@ package dev.terse.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.cli.client.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,5 +1,8 @@
 package dev.terse.cli;
 
+import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
+import dev.terse.cli.client.Failure;
 import dev.terse.host.WellKnownFiles;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.terse.click;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

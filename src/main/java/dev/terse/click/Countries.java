@@ -1,7 +1,7 @@
 package dev.terse.click;
 
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.http.Proxies;
-import dev.terse.platform.setting.WrongSetting;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.terse.click;
 
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which destination and which code a click took, and whether it came from a QR code. A click with
  * no route went to its link's first destination by its first code.
  *
- * @param destination a {@linkplain Destinations#mark mark}, or 0
+ * @param destination a {@linkplain Destinations#digest digest}, or 0
  * @param code the position among the link's codes
  */
 record Route(long destination, int code, boolean scan) {
@@ -15,10 +15,12 @@ record Route(long destination, int code, boolean scan) {
   static @Nullable Route of(Target target, int choice, @Nullable String query) {
     boolean scan =
         query != null && query.contains("qr=1") && ("&" + query + "&").contains("&qr=1&");
-    return target.marks().isEmpty() && target.codeNumber() == 0 && !scan
+    return target.digests().isEmpty() && target.codeNumber() == 0 && !scan
         ? null
         : new Route(
-            target.marks().isEmpty() ? 0 : target.marks().get(choice), target.codeNumber(), scan);
+            target.digests().isEmpty() ? 0 : target.digests().get(choice),
+            target.codeNumber(),
+            scan);
   }
 
   void addTo(Breakdown breakdown, Slot slot, long clicks) {
@@ -35,7 +37,7 @@ record Route(long destination, int code, boolean scan) {
     }
   }
 
-  /** Reads a mark or a position from its name in a breakdown. */
+  /** Reads a digest or a position from its name in a breakdown. */
   static long number(String name) {
     return Long.parseLong(name, Character.MAX_RADIX);
   }

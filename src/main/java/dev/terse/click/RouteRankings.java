@@ -4,7 +4,7 @@ import dev.terse.access.Caller;
 import dev.terse.host.Domains;
 import dev.terse.link.Code;
 import dev.terse.link.Link;
-import dev.terse.link.PastDestinations;
+import dev.terse.link.edit.PastDestinations;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -50,11 +50,12 @@ record RouteRankings(PastDestinations past, Domains domains) {
         first.until() == null || unrecorded == 0
             ? unrecorded
             : unrecorded(sharesBefore.apply(first.until()), Dimension.DESTINATION);
-    clicks.merge(first.mark(), toFirst, Long::sum);
+    clicks.merge(first.digest(), toFirst, Long::sum);
     Map<Long, String> urls = past.urls(link, caller, clicks.keySet());
     Map<String, Long> named = new HashMap<>();
     clicks.forEach(
-        (mark, count) -> named.merge(urls.getOrDefault(mark, Statistics.OTHER), count, Long::sum));
+        (digest, count) ->
+            named.merge(urls.getOrDefault(digest, Statistics.OTHER), count, Long::sum));
     named.merge(
         Statistics.OTHER,
         sum(shares, Dimension.DESTINATION.key(Statistics.OTHER)::equals),

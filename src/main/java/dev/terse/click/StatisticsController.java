@@ -1,9 +1,9 @@
 package dev.terse.click;
 
 import dev.terse.access.Caller;
-import dev.terse.link.LinkFilters;
-import dev.terse.link.LinkQuery;
 import dev.terse.link.Links;
+import dev.terse.link.search.LinkFilters;
+import dev.terse.link.search.LinkQuery;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;

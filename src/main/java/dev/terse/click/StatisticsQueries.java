@@ -1,10 +1,10 @@
 package dev.terse.click;
 
 import dev.terse.access.Caller;
-import dev.terse.link.Destinations;
 import dev.terse.link.Link;
-import dev.terse.link.LinkFilter;
-import dev.terse.link.Variant;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.settings.Destinations;
+import dev.terse.link.settings.Variant;
 import dev.terse.platform.http.RequestMemory;
 import java.time.Clock;
 import java.time.Duration;
@@ -165,7 +165,7 @@ public final class StatisticsQueries {
         .distinct()
         .collect(
             Collectors.toMap(
-                url -> url, url -> clicks.getOrDefault(Destinations.mark(url, true), 0L)));
+                url -> url, url -> clicks.getOrDefault(Destinations.digest(url, true), 0L)));
   }
 
   public Statistics of(LinkFilter filter, Statistics.Query query) {

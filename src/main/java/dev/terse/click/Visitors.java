@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.terse.link.Visitor;
+import dev.terse.link.settings.Visitor;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

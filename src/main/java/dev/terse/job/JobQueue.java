@@ -33,7 +33,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   private final Kind<R> kind;
   private final JobStore store;
   private final Callers callers;
-  private final Semaphore places;
+  private final Semaphore permits;
   private final ThreadPoolExecutor threads;
   private final Map<UUID, Future<?>> unfinished = new ConcurrentHashMap<>();
 
@@ -45,7 +45,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
     default void close() {}
   }
 
-  /** Gets work ready on the caller's thread, once there is a place for it. */
+  /** Gets work ready on the caller's thread, once the queue has room for it. */
   public interface Preparation<R> {
     Work<R> prepare() throws IOException;
   }
@@ -54,7 +54,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
     this.kind = kind;
     this.store = store;
     this.callers = callers;
-    places = new Semaphore(kind.places());
+    permits = new Semaphore(kind.capacity());
     threads =
         new ThreadPoolExecutor(
             kind.atOnce(),
@@ -72,10 +72,10 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
 
   /** The subject is what the audit trail says of the job. */
   public R start(Caller caller, R report, String subject, Preparation<R> preparation) {
-    if (!places.tryAcquire()) {
+    if (!permits.tryAcquire()) {
       throw new Problem(
           ProblemType.UNAVAILABLE,
-          kind.places()
+          kind.capacity()
               + " "
               + kind.name()
               + "s are waiting already. Try again when one has ended.");
@@ -163,7 +163,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   private void finish(UUID id, @Nullable Work<R> work) {
     store.alive.remove(id);
     unfinished.remove(id);
-    places.release();
+    permits.release();
     if (work != null) {
       work.close();
     }

@@ -16,7 +16,7 @@ import org.springframework.jdbc.core.RowMapper;
  * Finds the rows of links by the keys that a {@link ShortCode} lists. The code that matched is in
  * {@code key_domain} and {@code key_code}.
  */
-final class CodeLookup {
+public final class CodeLookup {
   /** Each code beside the row of its link, which is another row if the code was added later. */
   private static final String CODES =
       """
@@ -45,7 +45,7 @@ final class CodeLookup {
   private CodeLookup() {}
 
   /** Finds the link that answers a visit. A path of any depth takes one query. */
-  static <T> @Nullable T visited(
+  public static <T> @Nullable T visited(
       JdbcTemplate sql, ShortCode path, String columns, RowMapper<T> mapper) {
     List<ShortCode> leading = path.leading();
     List<ShortCode.Key> keys = new ArrayList<>(path.visitKeys());

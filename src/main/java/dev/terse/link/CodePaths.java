@@ -138,7 +138,7 @@ public final class CodePaths {
    * Notes the codes of links that have been stored, have a new code, or have started or stopped
    * forwarding.
    */
-  void index(Collection<Link> links) {
+  public void index(Collection<Link> links) {
     List<Object[]> rows = new ArrayList<>();
     List<Asked> slashed = new ArrayList<>();
     for (Link link : links) {
@@ -173,7 +173,7 @@ public final class CodePaths {
    * Waits for other changes of paths. It also turns off JIT, because PostgreSQL overestimates these
    * queries and would spend longer compiling them than running them.
    */
-  void lock() {
+  public void lock() {
     sql.execute(
         "set local jit = off; select pg_advisory_xact_lock('link_path'::regclass::oid::bigint)");
   }

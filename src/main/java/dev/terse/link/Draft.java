@@ -2,6 +2,7 @@ package dev.terse.link;
 
 import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
+import dev.terse.link.settings.LinkSettings;
 import dev.terse.platform.store.Digest;
 import java.time.Instant;
 import java.util.ArrayList;

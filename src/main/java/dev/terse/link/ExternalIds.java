@@ -1,5 +1,7 @@
 package dev.terse.link;
 
+import dev.terse.link.settings.ExternalId;
+import dev.terse.link.settings.LinkSettings;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -65,7 +67,7 @@ public final class ExternalIds {
    *
    * @param claimed the IDs that earlier edits of this batch have taken, which are not stored yet
    */
-  void claim(LinkSettings before, LinkSettings after, Set<ExternalId> claimed) {
+  public void claim(LinkSettings before, LinkSettings after, Set<ExternalId> claimed) {
     ExternalId wanted = ExternalId.of(after);
     if (wanted == null || wanted.equals(ExternalId.of(before))) {
       return;

@@ -23,7 +23,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @DependsOnDatabaseInitialization
-final class LateIndexes {
+public final class LateIndexes {
 
   private static final Logger log = LoggerFactory.getLogger(LateIndexes.class);
 
@@ -60,7 +60,7 @@ final class LateIndexes {
     builder.join(1000);
   }
 
-  boolean areBuilt() {
+  public boolean areBuilt() {
     return built;
   }
 

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.LinkVersion;
+import dev.terse.link.settings.Setting;
 import jakarta.persistence.Convert;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
@@ -18,7 +21,7 @@ import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
 import org.jspecify.annotations.Nullable;
 
-/** A short link. Only {@link LinkEditor} changes one. */
+/** A short link. Only {@code LinkEditor} changes one. */
 @Entity
 @DynamicUpdate
 public class Link {
@@ -34,7 +37,7 @@ public class Link {
   private int domainId;
   private @Nullable String folded;
 
-  @Convert(converter = JsonColumn.Codes.class)
+  @Convert(converter = Code.Column.class)
   private List<Code> addedCodes = List.of();
 
   private @Nullable String renamedTo;
@@ -105,7 +108,7 @@ public class Link {
    * @param added a code whose row has been inserted
    * @param name the spelling of one of its codes that the link is to show
    */
-  Optional<LinkEvent.Changed> edit(LinkSettings edited, @Nullable Code added, String name) {
+  public Optional<LinkEvent.Changed> edit(LinkSettings edited, @Nullable Code added, String name) {
     if (edited.equals(settings) && added == null && name.equals(code())) {
       return Optional.empty();
     }
@@ -117,7 +120,7 @@ public class Link {
     return Optional.of(event);
   }
 
-  Optional<LinkEvent.Changed> setDeleted(boolean wanted) {
+  public Optional<LinkEvent.Changed> setDeleted(boolean wanted) {
     if (deleted == wanted) {
       return Optional.empty();
     }
@@ -126,7 +129,7 @@ public class Link {
   }
 
   /** Keeps only what stops the code from being issued again. */
-  Optional<LinkEvent.Changed> erase() {
+  public Optional<LinkEvent.Changed> erase() {
     createdBy = "";
     createdAt = Instant.EPOCH;
     deleted = true;
@@ -152,13 +155,13 @@ public class Link {
    * A limit that a link did not have counts from zero. This is not called for an undo, which must
    * not reopen a used-up link.
    */
-  void startLimitIfNew(LinkSettings edited) {
+  public void startLimitIfNew(LinkSettings edited) {
     if (settings.maxVisits() == null && edited.maxVisits() != null) {
       visits = 0;
     }
   }
 
-  void refreshSearchText() {
+  public void refreshSearchText() {
     words = SearchText.of(codes(), settings);
   }
 
@@ -226,6 +229,10 @@ public class Link {
     return shownCode().ignoreCase();
   }
 
+  public LinkVersion version() {
+    return new LinkVersion(settings, deleted);
+  }
+
   public LinkSettings settings() {
     return settings;
   }
@@ -244,7 +251,7 @@ public class Link {
         : setting.of(settings);
   }
 
-  String createdBy() {
+  public String createdBy() {
     return createdBy;
   }
 

@@ -1,5 +1,6 @@
 package dev.terse.link;
 
+import dev.terse.link.settings.LinkSettings;
 import java.util.Collection;
 import java.util.List;
 

@@ -74,7 +74,7 @@ public class LinkInserts {
   }
 
   /** Inserts the row for one more code of a link, and returns false if the code is taken. */
-  boolean insertCode(Link link, Code code) {
+  public boolean insertCode(Link link, Code code) {
     return !insertRows(withoutCaseConflicts(List.of(link.rowFor(code)))).isEmpty();
   }
 

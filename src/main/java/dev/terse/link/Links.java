@@ -7,6 +7,9 @@ import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.host.BlockedHosts;
 import dev.terse.host.Domains;
+import dev.terse.link.settings.ExternalId;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.LinkState;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -33,7 +36,7 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class Links {
   /** The heap that a loaded link takes with its view, as an expression on its row. */
-  static final String BYTES =
+  public static final String BYTES =
       """
       (1700 + 2 * (octet_length(url) + coalesce(octet_length(title), 0) + coalesce(octet_length(words), 0)
         + pg_column_size(tags || '{}'::text[]) + coalesce(octet_length(expired_url), 0) + coalesce(octet_length(split), 0)
@@ -106,7 +109,7 @@ public class Links {
     return LinkView.of(link, caller, status, domains, stateOf(link, clock.millis()));
   }
 
-  LinkState stateOf(Link link, long now) {
+  public LinkState stateOf(Link link, long now) {
     LinkSettings settings = link.settings();
     return LinkState.stored(
             link.isDeleted(), settings.disabled(), settings.maxVisits(), link.visits())
@@ -201,7 +204,7 @@ public class Links {
     return id;
   }
 
-  boolean leadsTo(ShortCode code, Link link) {
+  public boolean leadsTo(ShortCode code, Link link) {
     return Objects.equals(idOf(code), link.id());
   }
 
@@ -210,7 +213,7 @@ public class Links {
   }
 
   /** Loads links, and locks them until the current transaction ends. */
-  List<Link> lock(List<Long> ids) {
+  public List<Link> lock(List<Long> ids) {
     sql.queryForList(
         "select id from link where id = any (?) order by id for update",
         (Object) ids.toArray(Long[]::new));
@@ -221,7 +224,7 @@ public class Links {
    * Stores the changes to loaded links. The only unique value that an edit can change is the
    * external ID.
    */
-  void flush() {
+  public void flush() {
     try {
       jpa.flush();
     } catch (org.hibernate.exception.ConstraintViolationException refused) {
@@ -232,7 +235,7 @@ public class Links {
   }
 
   /** Lets go of the links that the transaction has loaded and stored so far. */
-  void forget() {
+  public void forget() {
     jpa.clear();
   }
 
@@ -246,7 +249,7 @@ public class Links {
     return link;
   }
 
-  static Link editable(Caller caller, Link link) {
+  public static Link editable(Caller caller, Link link) {
     if (!caller.manages(reachable(caller, link).settings().owner())) {
       throw new Problem(
           ProblemType.FORBIDDEN,

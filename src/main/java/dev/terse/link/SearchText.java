@@ -4,6 +4,7 @@ import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.destination.Hosts;
 import dev.terse.destination.Percent;
+import dev.terse.link.settings.LinkSettings;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * The text that search needs beyond a link's first code and its destination, of which the database
  * folds only ASCII.
  */
-final class SearchText {
+public final class SearchText {
   /**
    * The condition on a row whose text the first release wrote, and which needs its accents dropped
    * or its host decoded. Today's text ends in a tab, which that release never wrote there.
    */
-  static final String OUTDATED =
+  public static final String OUTDATED =
       "(words ~ '[^\\x01-\\x7f]' or url like '%xn--%') and right(coalesce(words, ''), 1) <> chr(9)";
 
   private static final int SEARCHED_URL_LENGTH = 1024;
@@ -74,7 +75,7 @@ final class SearchText {
    * Takes text whose letter case is folded. Unicode does not treat the strokes and the missing dot
    * of four letters as accents.
    */
-  static String withoutAccents(String text) {
+  public static String withoutAccents(String text) {
     return isAscii(text)
         ? text
         : ShortCode.compose(

@@ -47,7 +47,7 @@ final class AnswerWriter {
         .forEach((status, result) -> refusals.put(status, counter.apply(result)));
   }
 
-  void write(Answer answer, Request request, Response response, Callback done) {
+  void write(VisitAnswer answer, Request request, Response response, Callback done) {
     if (answer.maxBytes() <= SMALL_BYTES) {
       send(answer, render(answer, response), response, done);
     } else if (largeAnswers.tryAcquire()) {
@@ -67,15 +67,15 @@ final class AnswerWriter {
     }
   }
 
-  private byte[] render(Answer answer, Response response) {
-    return answer instanceof Answer.Page page
+  private byte[] render(VisitAnswer answer, Response response) {
+    return answer instanceof VisitAnswer.Page page
         ? pages.render(page.template(), page.model(), response.getHeaders()::put)
         : BufferUtil.EMPTY_BYTES;
   }
 
-  private void send(Answer answer, byte[] body, Response response, Callback done) {
+  private void send(VisitAnswer answer, byte[] body, Response response, Callback done) {
     response.setStatus(answer.status());
-    if (answer instanceof Answer.Redirect redirect) {
+    if (answer instanceof VisitAnswer.Redirect redirect) {
       redirected.increment();
       // As text: java.net.URI refuses destinations that browsers accept.
       response

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.code.CodeRules;
 import dev.terse.host.Domains;
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import dev.terse.platform.admission.Workers;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemWriter;
@@ -102,7 +102,7 @@ final class FrontHandler extends Handler.Wrapper implements JettyServerCustomize
   private void visit(Visit visit, Response response, Callback done) {
     Target remembered = targets.remembered(visit.code());
     try {
-      Answer answer = remembered == null ? null : visits.atOnce(visit, remembered);
+      VisitAnswer answer = remembered == null ? null : visits.atOnce(visit, remembered);
       if (answer != null) {
         answers.write(answer, visit.request(), response, done);
         return;

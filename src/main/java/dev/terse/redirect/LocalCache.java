@@ -3,7 +3,7 @@ package dev.terse.redirect;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.terse.code.ShortCode;
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +25,8 @@ final class LocalCache {
   private static final long MISS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /**
-   * The state of things when a load began.
+   * The log position and the change count when a load began, used to tell whether its result is
+   * stale.
    *
    * @param group that of the path's first segment, which every code that can answer the path shares
    */

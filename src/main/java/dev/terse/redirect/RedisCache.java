@@ -1,7 +1,7 @@
 package dev.terse.redirect;
 
 import dev.terse.code.ShortCode;
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.store.Digest;
 import dev.terse.platform.store.Instance;

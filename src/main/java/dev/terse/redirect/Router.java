@@ -2,8 +2,8 @@ package dev.terse.redirect;
 
 import dev.terse.click.Visitors;
 import dev.terse.destination.ForwardedPath;
-import dev.terse.link.Destinations;
-import dev.terse.link.Target;
+import dev.terse.link.settings.Destinations;
+import dev.terse.link.visit.Target;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.Proxies;
 import dev.terse.platform.store.Instance;

@@ -2,9 +2,9 @@ package dev.terse.redirect;
 
 import dev.terse.code.ShortCode;
 import dev.terse.link.LinkEvent;
-import dev.terse.link.Target;
-import dev.terse.link.TargetQueries;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.link.visit.Target;
+import dev.terse.link.visit.TargetQueries;
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.store.ChangeLog;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -21,18 +21,18 @@ import org.springframework.stereotype.Component;
 /** Finds a target in memory, then in Redis, then in PostgreSQL. */
 @Component
 final class Targets implements ChangeLog.Follower {
-  private final RedisCache shared;
-  private final TargetQueries stored;
+  private final RedisCache redis;
+  private final TargetQueries database;
   private final ChangeLog changes;
   private final long cacheBytes;
   private final Lookups inMemory;
   private final Lookups inRedis;
   private final Lookups inDatabase;
   private final Map<ShortCode, Load> loads = new ConcurrentHashMap<>();
-  private volatile LocalCache memory;
+  private volatile LocalCache local;
 
   private record Load(
-      LocalCache memory, LocalCache.Stamp stamp, CompletableFuture<@Nullable Target> result) {}
+      LocalCache local, LocalCache.Stamp stamp, CompletableFuture<@Nullable Target> result) {}
 
   private record Lookups(Counter hits, Counter misses) {
     Lookups(MeterRegistry meters, String tier) {
@@ -47,8 +47,8 @@ final class Targets implements ChangeLog.Follower {
   }
 
   Targets(
-      RedisCache shared,
-      TargetQueries stored,
+      RedisCache redis,
+      TargetQueries database,
       ChangeLog changes,
       MeterRegistry meters,
       @Value("${terse.cache-mb:32}") String megabytes) {
@@ -60,11 +60,11 @@ final class Targets implements ChangeLog.Follower {
         Long.parseLong(megabytes) << 20 <= Runtime.getRuntime().maxMemory() / 2,
         "TERSE_CACHE_MB",
         "may be at most half of the heap, so raise Java's -Xmx with it");
-    this.shared = shared;
-    this.stored = stored;
+    this.redis = redis;
+    this.database = database;
     this.changes = changes;
     cacheBytes = Long.parseLong(megabytes) << 20;
-    memory = new LocalCache(cacheBytes, 0);
+    local = new LocalCache(cacheBytes, 0);
     inMemory = new Lookups(meters, "memory");
     inRedis = new Lookups(meters, "redis");
     inDatabase = new Lookups(meters, "database");
@@ -73,7 +73,7 @@ final class Targets implements ChangeLog.Follower {
 
   /** Never waits. A miss is not counted here, since {@link #find} follows it. */
   @Nullable Target remembered(ShortCode code) {
-    Target target = memory.get(code);
+    Target target = local.get(code);
     if (target != null) {
       inMemory.count(true);
     }
@@ -86,7 +86,7 @@ final class Targets implements ChangeLog.Follower {
    * @param counted whether {@link #remembered} has counted this look-up already
    */
   @Nullable Target find(ShortCode code, boolean counted) {
-    LocalCache current = memory;
+    LocalCache current = local;
     Target target = current.get(code);
     boolean known = target != null || current.knowsMissing(code);
     if (!counted) {
@@ -102,7 +102,7 @@ final class Targets implements ChangeLog.Follower {
             code,
             mine,
             (running, fresh) ->
-                running.memory().equals(current) && current.stillStands(running.stamp())
+                running.local().equals(current) && current.stillStands(running.stamp())
                     ? running
                     : fresh);
     if (load.equals(mine)) {
@@ -120,8 +120,8 @@ final class Targets implements ChangeLog.Follower {
   }
 
   private @Nullable Target read(ShortCode code, LocalCache current, LocalCache.Stamp stamp) {
-    if (shared.available() && changes.isCurrent()) {
-      RedisCache.Entry entry = shared.get(code);
+    if (redis.available() && changes.isCurrent()) {
+      RedisCache.Entry entry = redis.get(code);
       // An entry that is ahead of this node may come from a database that has since been rolled
       // back.
       Target trusted =
@@ -135,17 +135,17 @@ final class Targets implements ChangeLog.Follower {
         return trusted;
       }
     }
-    Target target = stored.find(code);
+    Target target = database.find(code);
     inDatabase.count(target != null);
-    if (target != null && !target.isProtected() && shared.available()) {
-      shared.put(code.domainId(), new RedisCache.Entry(stamp.position(), target));
+    if (target != null && !target.isProtected() && redis.available()) {
+      redis.put(code.domainId(), new RedisCache.Entry(stamp.position(), target));
     }
     return target;
   }
 
   @EventListener
   void created(LinkEvent.Created event) {
-    event.links().forEach(link -> link.codes().forEach(code -> memory.created(code.shortCode())));
+    event.links().forEach(link -> link.codes().forEach(code -> local.created(code.shortCode())));
   }
 
   @Override
@@ -154,16 +154,16 @@ final class Targets implements ChangeLog.Follower {
     for (ChangeLog.Change change : changed) {
       if (change.topic() == ChangeLog.Topic.LINK) {
         ShortCode code = ShortCode.parse(change.subject());
-        memory.changed(code, change.position());
+        local.changed(code, change.position());
         codes.add(code);
       }
     }
     // Freshness does not depend on this. It keeps an erased destination from staying in Redis.
-    shared.remove(codes);
+    redis.remove(codes);
   }
 
   @Override
   public void missedChanges(long position) {
-    memory = new LocalCache(cacheBytes, position);
+    local = new LocalCache(cacheBytes, position);
   }
 }

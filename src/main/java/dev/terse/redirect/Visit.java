@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.code.ShortCode;
 import dev.terse.host.Domain;
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import dev.terse.platform.http.Problem;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpHeader;

@@ -4,7 +4,7 @@ import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.destination.Percent;
 import dev.terse.host.Domains;
-import dev.terse.link.Target;
+import dev.terse.link.visit.Target;
 import dev.terse.platform.http.Site;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ record VisitPages(Domains domains, Site site) {
   /** One destination on the preview page. */
   record Place(String host, String url) {}
 
-  Answer preview(Visit visit, Target target) {
+  VisitAnswer preview(Visit visit, Target target) {
     List<Place> places =
         target.destinations().all().stream()
             .distinct()
@@ -27,19 +27,19 @@ record VisitPages(Domains domains, Site site) {
     return page(200, "preview", visit, target, Map.of("places", places));
   }
 
-  Answer askPassword(Visit visit, Target target) {
+  VisitAnswer askPassword(Visit visit, Target target) {
     return page(200, "password", visit, target, Map.of());
   }
 
-  Answer wrongPassword(Visit visit, Target target) {
+  VisitAnswer wrongPassword(Visit visit, Target target) {
     return page(403, "password", visit, target, Map.of("wrong", true));
   }
 
-  Answer askToContinue(Visit visit, Target target) {
+  VisitAnswer askToContinue(Visit visit, Target target) {
     return page(200, "continue", visit, target, Map.of("limited", target.limited()));
   }
 
-  private Answer page(
+  private VisitAnswer page(
       int status, String name, Visit visit, Target target, Map<String, Object> more) {
     Map<String, Object> model = new HashMap<>(more);
     model.put(
@@ -50,6 +50,6 @@ record VisitPages(Domains domains, Site site) {
     String query = visit.query() == null ? "" : "?" + visit.query();
     model.put("press", UUID.randomUUID());
     model.put("action", root + "/" + Percent.PATH.encode(target.code() + rest) + query);
-    return new Answer.Page(status, "visit/" + name, model);
+    return new VisitAnswer.Page(status, "visit/" + name, model);
   }
 }

@@ -6,8 +6,8 @@ import dev.terse.code.CodeRules;
 import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.host.BlockedHosts;
-import dev.terse.link.Target;
-import dev.terse.link.TargetQueries;
+import dev.terse.link.visit.Target;
+import dev.terse.link.visit.TargetQueries;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -41,7 +41,7 @@ record Visits(
    * Answers without waiting for anything, or returns null if the answer is not a redirect that
    * memory can give.
    */
-  @Nullable Answer atOnce(Visit visit, Target target) {
+  @Nullable VisitAnswer atOnce(Visit visit, Target target) {
     long now = clock.millis();
     if (!visit.reads() || visit.previews(target) || target.limited()) {
       return null;
@@ -54,7 +54,7 @@ record Visits(
   }
 
   /** Answers any visit. May wait, and throws every refusal. */
-  Answer answer(Visit visit, boolean wasRemembered) {
+  VisitAnswer answer(Visit visit, boolean wasRemembered) {
     ShortCode code = visit.code();
     // Reserved words and the root belong to no cell, so skip the ownership check.
     if (!isRoot(visit) && !CodeRules.isReserved(code.text())) {
@@ -88,7 +88,7 @@ record Visits(
     throw new Problem(ProblemType.METHOD_NOT_ALLOWED, "This link takes GET, HEAD and POST.");
   }
 
-  private Answer guarded(Visit visit, Target target, long now) {
+  private VisitAnswer guarded(Visit visit, Target target, long now) {
     // This comes first, so that a path which cannot be forwarded spends no visit.
     Router.Trip trip = router.route(visit, target, now);
     if (target.passwordHash() != null) {
@@ -125,12 +125,12 @@ record Visits(
    * The redirect of an expired or used-up link, which is not a click. Returns null if there is
    * none.
    */
-  private @Nullable Answer afterExpiry(Visit visit, Target target) {
+  private @Nullable VisitAnswer afterExpiry(Visit visit, Target target) {
     String url = target.expiredUrl() == null ? visit.domain().expiredUrl() : target.expiredUrl();
     boolean follows = (visit.reads() || visit.is("POST")) && !visit.previews(target);
     return url == null || !follows || blocked.blocks(Destination.hostNameOf(url))
         ? null
-        : new Answer.Redirect(302, url, NO_STORE);
+        : new VisitAnswer.Redirect(302, url, NO_STORE);
   }
 
   /**
@@ -150,23 +150,23 @@ record Visits(
                 form));
   }
 
-  private Answer redirect(Visit visit, Target target, int status, long now) {
+  private VisitAnswer redirect(Visit visit, Target target, int status, long now) {
     return counted(visit, target, router.route(visit, target, now), status, now);
   }
 
-  private Answer counted(Visit visit, Target target, Router.Trip trip, int status, long now) {
+  private VisitAnswer counted(Visit visit, Target target, Router.Trip trip, int status, long now) {
     if (!visit.is("HEAD")) {
       clicks.record(target, trip.choice(), now, visit.request());
     }
     return uncounted(target, trip, status, now);
   }
 
-  private static Answer uncounted(Target target, Router.Trip trip, int status, long now) {
+  private static VisitAnswer uncounted(Target target, Router.Trip trip, int status, long now) {
     // A browser must not keep a redirect past its expiry, nor repeat one that is limited or may
     // differ next time.
     boolean kept =
         (status == 301 || status == 308) && !target.limited() && !target.destinations().vary();
-    return new Answer.Redirect(
+    return new VisitAnswer.Redirect(
         status,
         trip.location(),
         kept
@@ -184,17 +184,17 @@ record Visits(
             && site.path().equals(visit.request().getHttpURI().getPath()));
   }
 
-  private Answer unknown(Visit visit) {
+  private VisitAnswer unknown(Visit visit) {
     String spelling = visit.code().text();
     boolean root = isRoot(visit) && !visit.plus();
     String fallback = root ? visit.domain().rootUrl() : visit.domain().notFoundUrl();
     if (root ? fallback == null : spelling.equalsIgnoreCase("app")) {
-      return new Answer.Redirect(302, site.path() + "/app/", NO_STORE);
+      return new VisitAnswer.Redirect(302, site.path() + "/app/", NO_STORE);
     }
     if (fallback == null || !visit.reads() || blocked.blocks(Destination.hostNameOf(fallback))) {
       throw notFound();
     }
-    return new Answer.Redirect(302, fallback, NO_STORE);
+    return new VisitAnswer.Redirect(302, fallback, NO_STORE);
   }
 
   private static Problem notFound() {
@@ -202,7 +202,7 @@ record Visits(
         ProblemType.NOT_FOUND, "There is no link at this address, or it has not started yet.");
   }
 
-  private static Answer orGone(@Nullable Answer answer) {
+  private static VisitAnswer orGone(@Nullable VisitAnswer answer) {
     if (answer == null) {
       throw new Problem(
           ProblemType.GONE, "This link has expired, been used up or been taken down.");

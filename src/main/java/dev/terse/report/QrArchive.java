@@ -2,9 +2,9 @@ package dev.terse.report;
 
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
-import dev.terse.link.LinkFilter;
-import dev.terse.link.LinkFinder;
 import dev.terse.link.Links;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFinder;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.RequestMemory;
 import dev.terse.transfer.Spreadsheet;

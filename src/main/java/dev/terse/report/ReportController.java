@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.access.Caller;
 import dev.terse.click.ReportQueries;
 import dev.terse.click.Statistics;
-import dev.terse.link.Grouping;
-import dev.terse.link.LinkFilter;
-import dev.terse.link.LinkFilters;
-import dev.terse.link.LinkQuery;
+import dev.terse.link.search.Grouping;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFilters;
+import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.KnownParameters;
 import dev.terse.platform.http.Problem;
@@ -53,7 +53,7 @@ class ReportController {
   @Schema(
       name = "ClickReport",
       requiredProperties = {"clicks", "items"})
-  record Answer(long clicks, @Nullable Long previousClicks, List<ReportQueries.Item> items) {}
+  record ClickReport(long clicks, @Nullable Long previousClicks, List<ReportQueries.Item> items) {}
 
   record Question(
       @Schema(
@@ -111,7 +111,9 @@ class ReportController {
       responseCode = "200",
       description = "All that match and have clicks, most clicks first",
       content = {
-        @Content(mediaType = "application/json", schema = @Schema(implementation = Answer.class)),
+        @Content(
+            mediaType = "application/json",
+            schema = @Schema(implementation = ClickReport.class)),
         @Content(mediaType = "text/csv"),
         @Content(mediaType = Spreadsheet.XLSX_TYPE)
       })

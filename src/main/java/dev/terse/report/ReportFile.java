@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.click.ReportQueries;
-import dev.terse.link.Grouping;
+import dev.terse.link.search.Grouping;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.transfer.Spreadsheet;

@@ -1,7 +1,7 @@
 package dev.terse.shorten;
 
 import dev.terse.code.Alphabet;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 

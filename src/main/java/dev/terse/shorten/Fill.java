@@ -5,7 +5,7 @@ import dev.terse.code.Prefixes;
 import dev.terse.code.ShortCode;
 import dev.terse.link.Link;
 import dev.terse.platform.cell.ThisCell;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.store.DatabaseHealth;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,7 +40,7 @@ final class Fill {
   /** The length now in use, and how many of its codes are taken. */
   record Level(int length, long used, double fill) {}
 
-  private record Row(Alphabet alphabet, int length, long codes, int rows) {}
+  private record Tally(Alphabet alphabet, int length, long codes, int rows) {}
 
   Fill(
       JdbcTemplate sql,
@@ -110,14 +110,14 @@ final class Fill {
   }
 
   private void read() {
-    List<Row> tally =
+    List<Tally> tally =
         sql.query(
             "select alphabet, length, sum(codes), sum(1) from code_tally group by 1, 2",
             (row, n) ->
-                new Row(
+                new Tally(
                     new Alphabet(row.getString(1)), row.getInt(2), row.getLong(3), row.getInt(4)));
     double[] sums = new double[used.length];
-    for (Row row : tally) {
+    for (Tally row : tally) {
       // Of the codes from an earlier alphabet, count the share that this one can spell.
       sums[row.length()] += row.codes() * Math.pow(row.alphabet().shareIn(alphabet), row.length());
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.terse.link.Link;
 import dev.terse.link.Links;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;

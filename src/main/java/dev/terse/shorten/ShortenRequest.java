@@ -1,7 +1,7 @@
 package dev.terse.shorten;
 
-import dev.terse.link.LinkPatch;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Map;

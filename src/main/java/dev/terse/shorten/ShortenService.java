@@ -6,12 +6,12 @@ import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
 import dev.terse.link.CodePaths;
 import dev.terse.link.Draft;
-import dev.terse.link.ExternalId;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.LinkInserts;
 import dev.terse.link.Links;
+import dev.terse.link.settings.ExternalId;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -45,13 +45,13 @@ public final class ShortenService {
   private final CodeGenerator secrets;
 
   /** One draft on its way to an outcome. */
-  private static final class Job {
+  private static final class Pending {
     final Draft draft;
     int collisions;
     int reservedLength;
     @Nullable Outcome outcome;
 
-    Job(Draft draft) {
+    Pending(Draft draft) {
       this.draft = draft;
     }
   }
@@ -80,7 +80,7 @@ public final class ShortenService {
 
   /** Stores drafts in the current transaction, and returns their outcomes in the same order. */
   public List<Outcome> store(List<Draft> drafts) {
-    List<Job> jobs = drafts.stream().map(Job::new).toList();
+    List<Pending> batch = drafts.stream().map(Pending::new).toList();
     List<Link> created = new ArrayList<>();
     TransactionSynchronizationManager.registerSynchronization(
         new TransactionSynchronization() {
@@ -89,41 +89,44 @@ public final class ShortenService {
             // The commit may have succeeded despite an error, and clearing a cached miss is
             // harmless.
             events.publishEvent(new LinkEvent.Created(created));
-            jobs.forEach(status == STATUS_COMMITTED ? job -> count(job) : job -> release(job));
+            batch.forEach(
+                status == STATUS_COMMITTED
+                    ? pending -> count(pending)
+                    : pending -> release(pending));
           }
         });
-    refuseUnusableIds(jobs);
-    for (List<Job> open = unsettled(jobs); !open.isEmpty(); open = unsettled(open)) {
+    refuseUnusableIds(batch);
+    for (List<Pending> open = unsettled(batch); !open.isEmpty(); open = unsettled(open)) {
       created.addAll(attempt(open));
     }
     fill.tally(created);
     events.publishEvent(new LinkEvent.Inserted(created));
-    return jobs.stream().map(job -> requireNonNull(job.outcome)).toList();
+    return batch.stream().map(pending -> requireNonNull(pending.outcome)).toList();
   }
 
-  private static List<Job> unsettled(List<Job> jobs) {
-    return jobs.stream().filter(job -> job.outcome == null).toList();
+  private static List<Pending> unsettled(List<Pending> batch) {
+    return batch.stream().filter(pending -> pending.outcome == null).toList();
   }
 
-  private void refuseUnusableIds(List<Job> jobs) {
-    List<Job> withIds =
-        jobs.stream().filter(job -> job.draft.settings().externalId() != null).toList();
+  private void refuseUnusableIds(List<Pending> batch) {
+    List<Pending> withIds =
+        batch.stream().filter(pending -> pending.draft.settings().externalId() != null).toList();
     Problem obstacle = withIds.isEmpty() ? null : externalIds.obstacle();
     if (obstacle != null) {
-      withIds.forEach(job -> job.outcome = new Outcome.Refused(obstacle));
+      withIds.forEach(pending -> pending.outcome = new Outcome.Refused(obstacle));
     }
   }
 
-  private Set<Link> attempt(List<Job> jobs) {
-    List<Link> candidates = jobs.stream().map(this::candidate).toList();
+  private Set<Link> attempt(List<Pending> batch) {
+    List<Link> candidates = batch.stream().map(this::candidate).toList();
     Map<Integer, Problem> refusals =
         paths.claim(
-            IntStream.range(0, jobs.size())
-                .mapToObj(i -> jobs.get(i).draft.claim(candidates.get(i).code()))
+            IntStream.range(0, batch.size())
+                .mapToObj(i -> batch.get(i).draft.claim(candidates.get(i).code()))
                 .toList());
     Set<Link> inserted =
         inserts.insertUnlessTaken(
-            IntStream.range(0, jobs.size())
+            IntStream.range(0, batch.size())
                 .filter(i -> !refusals.containsKey(i))
                 .mapToObj(candidates::get)
                 .toList());
@@ -136,53 +139,54 @@ public final class ShortenService {
                 .map(link -> ExternalId.of(link.settings()))
                 .filter(Objects::nonNull)
                 .toList());
-    for (int i = 0; i < jobs.size(); i++) {
-      Job job = jobs.get(i);
+    for (int i = 0; i < batch.size(); i++) {
+      Pending pending = batch.get(i);
       Link candidate = candidates.get(i);
       if (inserted.contains(candidate)) {
-        job.outcome = new Outcome.Stored(candidate, true);
+        pending.outcome = new Outcome.Stored(candidate, true);
         continue;
       }
-      release(job);
+      release(pending);
       Link existing = reusable.get(candidate.reuseKey());
       if (existing != null) {
-        job.outcome = new Outcome.Stored(existing, false);
+        pending.outcome = new Outcome.Stored(existing, false);
       } else if (takenIds.containsKey(ExternalId.of(candidate.settings()))) {
-        job.outcome = new Outcome.Refused(ExternalId.taken());
-      } else if (job.draft.code() != null) {
-        job.outcome = new Outcome.Refused(refusals.getOrDefault(i, LinkInserts.aliasTaken()));
-      } else if (++job.collisions == maxAttempts) {
+        pending.outcome = new Outcome.Refused(ExternalId.taken());
+      } else if (pending.draft.code() != null) {
+        pending.outcome = new Outcome.Refused(refusals.getOrDefault(i, LinkInserts.aliasTaken()));
+      } else if (++pending.collisions == maxAttempts) {
         String cause =
             "No free code was found in %d attempts. The operator can raise TERSE_CODE_LENGTH or turn on TERSE_CODE_GROW."
                 .formatted(maxAttempts);
-        job.outcome = new Outcome.Refused(new Problem(ProblemType.CODES_EXHAUSTED, cause));
+        pending.outcome = new Outcome.Refused(new Problem(ProblemType.CODES_EXHAUSTED, cause));
       }
     }
     return inserted;
   }
 
-  private Link candidate(Job job) {
-    Draft draft = job.draft;
+  private Link candidate(Pending pending) {
+    Draft draft = pending.draft;
     if (draft.code() != null) {
       return new Link(draft, draft.code(), draft.style() == Draft.Style.ANY_CASE);
     }
     if (draft.style() == Draft.Style.SECRET) {
       return new Link(draft, secrets.draw(SECRET_LENGTH), false);
     }
-    job.reservedLength = fill.reserve();
-    return new Link(draft, codes.draw(job.reservedLength), fill.alphabet().equals(Alphabet.BASE36));
+    pending.reservedLength = fill.reserve();
+    return new Link(
+        draft, codes.draw(pending.reservedLength), fill.alphabet().equals(Alphabet.BASE36));
   }
 
-  private void release(Job job) {
-    if (job.reservedLength > 0) {
-      fill.release(job.reservedLength);
-      job.reservedLength = 0;
+  private void release(Pending pending) {
+    if (pending.reservedLength > 0) {
+      fill.release(pending.reservedLength);
+      pending.reservedLength = 0;
     }
   }
 
-  private void count(Job job) {
-    if (job.draft.code() == null) {
-      metrics.drew(job.collisions, requireNonNull(job.outcome));
+  private void count(Pending pending) {
+    if (pending.draft.code() == null) {
+      metrics.drew(pending.collisions, requireNonNull(pending.outcome));
     }
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.job.Report;
-import dev.terse.transfer.file.Heading;
 import dev.terse.transfer.file.ImportOptions;
-import dev.terse.transfer.file.UnreadableFile;
+import dev.terse.transfer.file.columns.Heading;
+import dev.terse.transfer.file.columns.UnreadableFile;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Comparator;

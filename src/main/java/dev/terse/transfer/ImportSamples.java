@@ -6,7 +6,7 @@ import dev.terse.host.Domains;
 import dev.terse.link.Code;
 import dev.terse.link.Draft;
 import dev.terse.link.LinkEvent;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.RequestMemory;
 import dev.terse.transfer.file.Entry;

@@ -14,7 +14,7 @@ import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.transfer.file.ImportOptions;
 import dev.terse.transfer.file.LinkFile;
-import dev.terse.transfer.file.UnreadableFile;
+import dev.terse.transfer.file.columns.UnreadableFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

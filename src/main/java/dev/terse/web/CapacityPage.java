@@ -25,7 +25,7 @@ record CapacityPage(Capacities capacities) {
   record Curve(int attempts, String points) {}
 
   /** One space of codes, in words. */
-  record Row(
+  record Line(
       String name,
       String codes,
       String bits,
@@ -55,7 +55,7 @@ record CapacityPage(Capacities capacities) {
   }
 
   private ModelAndView page(Capacities.Report here, Capacities.@Nullable Report tried) {
-    List<Row> rows =
+    List<Line> rows =
         new ArrayList<>(
             List.of(row("This instance: " + here.alphabet() + " × " + here.length(), here)));
     SortedSet<Integer> limits = new TreeSet<>(List.of(1, 5, 25, here.attempts()));
@@ -86,8 +86,8 @@ record CapacityPage(Capacities capacities) {
     return new Curve(attempts, points.toString());
   }
 
-  private static Row row(String name, Capacities.Report report) {
-    return new Row(
+  private static Line row(String name, Capacities.Report report) {
+    return new Line(
         name,
         amount(Double.parseDouble(report.issuable())),
         String.format(Locale.ROOT, "%.1f", report.bits()),

@@ -1,7 +1,7 @@
 package dev.terse.web;
 
-import dev.terse.link.Condition;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.Condition;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import java.time.Instant;
 import java.util.List;

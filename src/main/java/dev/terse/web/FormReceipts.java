@@ -47,7 +47,7 @@ record FormReceipts(JdbcTemplate sql, DatabaseHealth database)
     }
   }
 
-  private record Answer(String location, List<String> cookies) {}
+  private record Receipt(String location, List<String> cookies) {}
 
   @Override
   public void addInterceptors(InterceptorRegistry registry) {
@@ -79,7 +79,7 @@ record FormReceipts(JdbcTemplate sql, DatabaseHealth database)
               (row, n) -> row.getString(1),
               sent.page(),
               sent.request())) {
-        Answer answer = Json.MAPPER.readValue(sent.cipher().decrypt(stored), Answer.class);
+        Receipt answer = Json.MAPPER.readValue(sent.cipher().decrypt(stored), Receipt.class);
         response.setStatus(303);
         response.setHeader("Location", answer.location());
         answer.cookies().forEach(cookie -> response.addHeader("Set-Cookie", cookie));
@@ -106,7 +106,7 @@ record FormReceipts(JdbcTemplate sql, DatabaseHealth database)
           if (response.getStatus() == 303) {
             String answer =
                 Json.MAPPER.writeValueAsString(
-                    new Answer(
+                    new Receipt(
                         response.getHeader("Location"),
                         List.copyOf(response.getHeaders("Set-Cookie"))));
             sql.update(

@@ -35,7 +35,7 @@ record KeysPage(Keys keys, KeyRegistry registry, ShownOnce shownOnce, Site site,
    *
    * @param sharers how many other keys have its owner
    */
-  record Row(Keys.Key key, boolean expired, boolean inUse, long sharers, boolean lastAdmin) {
+  record ListedKey(Keys.Key key, boolean expired, boolean inUse, long sharers, boolean lastAdmin) {
     public String question() {
       return "Revoke "
           + key.name()
@@ -109,11 +109,11 @@ record KeysPage(Keys keys, KeyRegistry registry, ShownOnce shownOnce, Site site,
             .filter(
                 key -> key.role() == Role.ADMIN && key.personId() == null && !key.hasExpired(now))
             .toList();
-    List<Row> rows =
+    List<ListedKey> rows =
         listed.stream()
             .map(
                 key ->
-                    new Row(
+                    new ListedKey(
                         key,
                         key.hasExpired(now),
                         caller.key() != null && caller.key().id().equals(key.id()),

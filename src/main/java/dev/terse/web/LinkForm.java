@@ -1,9 +1,9 @@
 package dev.terse.web;
 
 import dev.terse.destination.Campaign;
-import dev.terse.link.LinkPatch;
-import dev.terse.link.LinkSettings;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import dev.terse.shorten.ShortenRequest;
 import java.time.Instant;

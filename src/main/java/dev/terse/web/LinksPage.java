@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.host.Domains;
-import dev.terse.link.LinkFilter;
-import dev.terse.link.LinkFilters;
-import dev.terse.link.LinkFinder;
-import dev.terse.link.LinkQuery;
-import dev.terse.link.Tags;
 import dev.terse.link.bulk.EditReport;
 import dev.terse.link.bulk.Edits;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFilters;
+import dev.terse.link.search.LinkFinder;
+import dev.terse.link.search.LinkQuery;
+import dev.terse.link.search.Tags;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
 import java.time.Clock;

@@ -2,13 +2,13 @@ package dev.terse.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.terse.link.Condition;
-import dev.terse.link.LinkPatch;
-import dev.terse.link.LinkSettings;
-import dev.terse.link.Rule;
-import dev.terse.link.Setting;
-import dev.terse.link.Variant;
-import dev.terse.link.Visitor;
+import dev.terse.link.settings.Condition;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Rule;
+import dev.terse.link.settings.Setting;
+import dev.terse.link.settings.Variant;
+import dev.terse.link.settings.Visitor;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;

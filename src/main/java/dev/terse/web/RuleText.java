@@ -2,7 +2,7 @@ package dev.terse.web;
 
 import com.ibm.icu.text.ListFormatter;
 import com.ibm.icu.util.ULocale;
-import dev.terse.link.Condition;
+import dev.terse.link.settings.Condition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

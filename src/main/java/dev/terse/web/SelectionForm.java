@@ -1,10 +1,10 @@
 package dev.terse.web;
 
-import dev.terse.link.LinkPatch;
-import dev.terse.link.LinkQuery;
-import dev.terse.link.Setting;
 import dev.terse.link.bulk.Change;
 import dev.terse.link.bulk.EditRequest;
+import dev.terse.link.search.LinkQuery;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import jakarta.servlet.http.HttpServletRequest;

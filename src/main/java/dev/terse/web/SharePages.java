@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.click.StatisticsQueries;
-import dev.terse.link.LinkQuery;
+import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.Problem;
 import dev.terse.report.Shares;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,9 +1,9 @@
 package dev.terse.web;
 
 import dev.terse.access.Caller;
-import dev.terse.link.LinkQuery;
-import dev.terse.link.Setting;
-import dev.terse.link.Tags;
+import dev.terse.link.search.LinkQuery;
+import dev.terse.link.search.Tags;
+import dev.terse.link.settings.Setting;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;

@@ -1,9 +1,9 @@
 package dev.terse.web;
 
 import dev.terse.access.Caller;
-import dev.terse.link.Setting;
-import dev.terse.link.Tags;
 import dev.terse.link.bulk.Edits;
+import dev.terse.link.search.Tags;
+import dev.terse.link.settings.Setting;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;

@@ -1,6 +1,6 @@
 package dev.terse.webhook;
 
-import dev.terse.link.LinkSettings;
+import dev.terse.link.settings.LinkSettings;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;

@@ -3,7 +3,7 @@ package dev.terse.click;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.link.Code;
-import dev.terse.link.Destinations;
+import dev.terse.link.settings.Destinations;
 import dev.terse.testing.Fuzzer;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ class BatchFuzzTest {
     Batch batch = new Batch();
     batch.addRoute(
         new Slot(1_000_000, 2_000_000),
-        new Route(Destinations.mark("https://a.example/", true), 0, false));
+        new Route(Destinations.digest("https://a.example/", true), 0, false));
     batch.addRoute(new Slot(7, 2_000_001), new Route(0, 19, true));
     Fuzzer.run(
         List.of(batch.routesToBytes()),

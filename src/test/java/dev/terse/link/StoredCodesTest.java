@@ -3,8 +3,9 @@ package dev.terse.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.terse.link.upgrade.CellCheck;
 import dev.terse.platform.cell.ThisCell;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.testing.Database;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.terse.code.ShortCode;
-import dev.terse.link.TargetQueries;
+import dev.terse.link.visit.TargetQueries;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Node;

@@ -1,14 +1,10 @@
 package dev.terse.release;
 
-import dev.terse.platform.store.ChangeLog;
-import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.terse.testing.Workbooks;
-import dev.terse.testing.WebSite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.terse.platform.store.ChangeLog;
 import dev.terse.testing.Client;
 import dev.terse.testing.Database;
 import dev.terse.testing.Importer;
@@ -16,9 +12,13 @@ import dev.terse.testing.Node;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Terminal;
+import dev.terse.testing.WebSite;
+import dev.terse.testing.Workbooks;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,15 +53,21 @@ record ReleasedDataTest(Release release) {
     JsonNode answers = release.json("answers.json");
     String key = answers.get("adminKey").asString();
     try (Node node =
-        new Node(database, "terse.base-url=https://s.example", "terse.admin-key=" + key, "terse.webhook-allow=127.0.0.1/32")) {
+        new Node(
+            database,
+            "terse.base-url=https://s.example",
+            "terse.admin-key=" + key,
+            "terse.webhook-allow=127.0.0.1/32")) {
       // Idempotency keys last for a day.
       node.setTime(answers.get("at").asString());
       Client admin = node.keyless.withKey(key);
       await().until(() -> database.number("select count(*) from click_batch") == 0);
       checkReads(admin, answers.get("reads"));
-      answers.path("reports").forEachEntry((name, path) -> checkReport(name, admin.get("/api/v1/" + path.asString())));
+      answers
+          .path("reports")
+          .forEachEntry((name, path) -> checkReport(name, admin.get("/api/v1/" + path.asString())));
 
-for (JsonNode visit : answers.get("visits")) {
+      for (JsonNode visit : answers.get("visits")) {
         Reply reply =
             node.keyless
                 .with("Host", visit.get("host").asString())
@@ -91,18 +97,22 @@ for (JsonNode visit : answers.get("visits")) {
 
   private static void checkReads(Client admin, JsonNode reads) {
     reads.forEachEntry(
-        (path, released) -> Release.checkKept(path, released, admin.get("/api/v1/" + path).expect(200).json()));
+        (path, released) ->
+            Release.checkKept(path, released, admin.get("/api/v1/" + path).expect(200).json()));
   }
 
   /** Programs read columns by their position, so new ones may only follow the released ones. */
   private void checkReport(String name, Reply reply) {
     assertThat(rowsOf(name, reply.expect(200).raw().body()))
         .hasSizeGreaterThan(1)
-        .zipSatisfy(rowsOf(name, release.bytes(name)), (now, then) -> assertThat(now).startsWith(then));
+        .zipSatisfy(
+            rowsOf(name, release.bytes(name)), (now, then) -> assertThat(now).startsWith(then));
   }
 
   private static List<String> rowsOf(String name, byte[] file) {
-    return name.endsWith(".csv") ? new String(file, UTF_8).lines().toList() : Workbooks.rowsOf(file);
+    return name.endsWith(".csv")
+        ? new String(file, UTF_8).lines().toList()
+        : Workbooks.rowsOf(file);
   }
 
   /** A backup leaves jobs out. An undo compares each link with a digest that the edit stored. */
@@ -111,28 +121,42 @@ for (JsonNode visit : answers.get("visits")) {
     checkReads(admin, jobs);
     for (JsonNode job : jobs) {
       if (job.has("changed")) {
-        String undo = "/api/v1/edits/" + admin.post("/api/v1/edits/" + job.get("id").asString() + "/undo", null).expect(202).text("id");
-        Reply report = await().until(() -> admin.get(undo), read -> !read.text("state").equals("running"));
+        String undo =
+            "/api/v1/edits/"
+                + admin
+                    .post("/api/v1/edits/" + job.get("id").asString() + "/undo", null)
+                    .expect(202)
+                    .text("id");
+        Reply report =
+            await().until(() -> admin.get(undo), read -> !read.text("state").equals("running"));
         assertThat(report.json().get("changed")).as(report.body()).isEqualTo(job.get("changed"));
       }
     }
   }
 
-  /** The events that were waiting arrive as they were stored, and new ones have all their fields. */
+  /**
+   * The events that were waiting arrive as they were stored, and new ones have all their fields.
+   */
   private void checkEvents(Node node, Client admin, Database database) {
     JsonNode released = release.json("events.json");
     List<JsonNode> got = new CopyOnWriteArrayList<>();
     try (WebSite receiver = new WebSite()) {
-      String url = receiver.page("/hook", exchange -> {
-        got.add(JsonMapper.shared().readTree(exchange.getRequestBody()));
-        exchange.sendResponseHeaders(204, -1);
-      });
+      String url =
+          receiver.page(
+              "/hook",
+              exchange -> {
+                got.add(JsonMapper.shared().readTree(exchange.getRequestBody()));
+                exchange.sendResponseHeaders(204, -1);
+              });
       node.setTime(null);
       node.bean(ChangeLog.class).write(ChangeLog.Topic.WEBHOOKS, "update webhook set url = ?", url);
-      await().untilAsserted(() -> {
-        database.sql.update("update webhook_event set due_at = created_at where due_at > now()");
-        assertThat(got).hasSize(4).containsAll(released);
-      });
+      await()
+          .untilAsserted(
+              () -> {
+                database.sql.update(
+                    "update webhook_event set due_at = created_at where due_at > now()");
+                assertThat(got).hasSize(4).containsAll(released);
+              });
       admin.post("/api/v1/links/hook/restore", null).expect(200);
       JsonNode updated = released.get(3);
       await().untilAsserted(() -> assertThat(got).hasSizeGreaterThan(4));
@@ -159,7 +183,7 @@ for (JsonNode visit : answers.get("visits")) {
     JsonNode files = answers.get("rows");
     for (JsonNode file : files.isArray() ? files : List.of(files)) {
       assertThat(Importer.summary(new Importer(admin).run(file.asString(), "")))
-        .isEqualTo("done 0 " + (file.asString().lines().count() - 1) + " 0");
+          .isEqualTo("done 0 " + (file.asString().lines().count() - 1) + " 0");
     }
     assertThat(database.number("select count(*) from link")).isEqualTo(links);
   }

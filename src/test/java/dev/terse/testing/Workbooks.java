@@ -1,18 +1,18 @@
 package dev.terse.testing;
 
-import java.util.regex.Pattern;
-import java.util.List;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.commons.compress.archivers.zip.ZipFile;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /** Makes .xlsx files by hand, so that they can hold what no library would write. */
 public final class Workbooks {
@@ -34,11 +34,19 @@ public final class Workbooks {
                 "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"));
   }
 
-  /** The rows of the first sheet of a workbook with inline texts, each with a bar after every cell. */
+  /**
+   * The rows of the first sheet of a workbook with inline texts, each with a bar after every cell.
+   */
   public static List<String> rowsOf(byte[] file) {
     try (ZipFile zip = ZipFile.builder().setByteArray(file).get()) {
-      String sheet = new String(zip.getInputStream(zip.getEntry("xl/worksheets/sheet1.xml")).readAllBytes(), UTF_8);
-      return Pattern.compile("<row .*?</row>").matcher(sheet).results().map(row -> row.group().replace("</c>", "|").replaceAll("<.*?>", "")).toList();
+      String sheet =
+          new String(
+              zip.getInputStream(zip.getEntry("xl/worksheets/sheet1.xml")).readAllBytes(), UTF_8);
+      return Pattern.compile("<row .*?</row>")
+          .matcher(sheet)
+          .results()
+          .map(row -> row.group().replace("</c>", "|").replaceAll("<.*?>", ""))
+          .toList();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -1,7 +1,7 @@
 package dev.terse.access.oidc;
 
 import dev.terse.access.Role;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;

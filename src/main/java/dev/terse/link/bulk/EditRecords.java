@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
-import dev.terse.link.LinkEditor;
 import dev.terse.link.LinkEvent;
-import dev.terse.link.LinkVersion;
-import dev.terse.link.Setting;
+import dev.terse.link.edit.LinkEditor;
+import dev.terse.link.settings.LinkVersion;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.RequestMemory;
 import java.util.LinkedHashMap;

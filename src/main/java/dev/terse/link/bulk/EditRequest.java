@@ -1,7 +1,7 @@
 package dev.terse.link.bulk;
 
 import dev.terse.code.ShortCode;
-import dev.terse.link.LinkQuery;
+import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.Body;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;

@@ -11,14 +11,14 @@ import dev.terse.job.JobQueue;
 import dev.terse.job.JobStore;
 import dev.terse.job.Kind;
 import dev.terse.link.Link;
-import dev.terse.link.LinkEditor;
-import dev.terse.link.LinkFilter;
-import dev.terse.link.LinkFilters;
-import dev.terse.link.LinkFinder;
-import dev.terse.link.LinkPatch;
-import dev.terse.link.LinkVersion;
 import dev.terse.link.Links;
-import dev.terse.link.Setting;
+import dev.terse.link.edit.LinkEditor;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFilters;
+import dev.terse.link.search.LinkFinder;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.LinkVersion;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -234,7 +234,7 @@ public final class Edits implements AutoCloseable {
   }
 
   private LinkVersion earlier(Link link, EditRecords.Undo undo) {
-    if (!LinkVersion.of(link).digest().equals(undo.digest())) {
+    if (!link.version().digest().equals(undo.digest())) {
       throw new Problem(
           ProblemType.CONFLICT, "This link has changed since, so it was left as it is.");
     }

@@ -2,8 +2,8 @@ package dev.terse.link.bulk;
 
 import dev.terse.access.Caller;
 import dev.terse.job.Report;
-import dev.terse.link.Setting;
-import dev.terse.link.Tags;
+import dev.terse.link.search.Tags;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Body;
 import dev.terse.platform.http.Items;
 import dev.terse.platform.http.Problem;

@@ -1,8 +1,8 @@
 package dev.terse.platform.cell;
 
 import dev.terse.code.Prefixes;
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.http.Problem;
-import dev.terse.platform.setting.WrongSetting;
 import java.util.List;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;

@@ -3,7 +3,7 @@ package dev.terse.platform.embedded;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.terse.platform.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import io.netty.util.NetUtil;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;

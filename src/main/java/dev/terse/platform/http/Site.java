@@ -3,7 +3,7 @@ package dev.terse.platform.http;
 import dev.terse.code.CodeRules;
 import dev.terse.destination.Destination;
 import dev.terse.destination.DestinationParser;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.beans.factory.annotation.Value;

@@ -3,7 +3,7 @@ package dev.terse.platform.store;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.destination.Percent;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;

@@ -2,8 +2,8 @@ package dev.terse.platform.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.embedded.EmbeddedPostgres;
-import dev.terse.platform.setting.WrongSetting;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.UnknownHostException;

@@ -3,7 +3,7 @@ package dev.terse.platform.store;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import com.zaxxer.hikari.SQLExceptionOverride;
-import dev.terse.platform.setting.WrongSetting;
+import dev.terse.platform.configuration.WrongSetting;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,13 @@
 package dev.terse.transfer.file;
 
-import dev.terse.link.Setting;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.Dates;
+import dev.terse.transfer.file.columns.Layout;
+import dev.terse.transfer.file.columns.Row;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;

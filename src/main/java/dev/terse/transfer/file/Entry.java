@@ -2,8 +2,8 @@ package dev.terse.transfer.file;
 
 import dev.terse.code.ShortCode;
 import dev.terse.link.Draft;
-import dev.terse.link.LinkSettings;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.store.Digest;
 import java.util.ArrayList;

@@ -3,6 +3,8 @@ package dev.terse.transfer.file;
 import dev.terse.link.Code;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.Row;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

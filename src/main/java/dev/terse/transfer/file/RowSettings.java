@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.destination.Campaign;
 import dev.terse.host.DestinationPolicy;
-import dev.terse.link.LinkPatch;
-import dev.terse.link.LinkSettings;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.ColumnMap;
+import dev.terse.transfer.file.columns.Layout;
+import dev.terse.transfer.file.columns.Row;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

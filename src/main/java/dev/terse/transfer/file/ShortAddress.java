@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.destination.Percent;
 import dev.terse.link.Code;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.Layout;
+import dev.terse.transfer.file.columns.Row;
 import java.net.URL;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,9 @@
 package dev.terse.transfer.file;
 
+import dev.terse.transfer.file.columns.Reading;
+import dev.terse.transfer.file.columns.Table;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +15,10 @@ public final class SourceRows {
 
   /** Reads the file with the parameters that its import had. */
   public SourceRows(Path file, Map<String, String> parameters) throws IOException {
-    table = Table.open(file, Reading.of(parameters, "true".equals(parameters.get("update"))));
+    table =
+        Tables.open(
+            () -> Files.newInputStream(file),
+            Reading.of(parameters, "true".equals(parameters.get("update"))));
   }
 
   /** A file with no header has empty ones. */

@@ -1,5 +1,9 @@
 package dev.terse.transfer.file;
 
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.ColumnMap;
+import dev.terse.transfer.file.columns.Layout;
+import dev.terse.transfer.file.columns.Row;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.host.DestinationPolicy;
 import dev.terse.link.Link;
-import dev.terse.link.LinkSettings;
-import dev.terse.link.LinkVersion;
-import dev.terse.link.Passwords;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.LinkVersion;
+import dev.terse.link.settings.Passwords;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,7 @@ public record Update(
     boolean stillLost =
         password == Password.LOST
             && RowSettings.UNKNOWN_PASSWORD.equals(link.settings().passwordHash());
-    return LinkVersion.of(link).differences(new LinkVersion(settings, false)).stream()
+    return link.version().differences(new LinkVersion(settings, false)).stream()
         .filter(setting -> stated.contains(setting) && !(stillLost && setting == Setting.DISABLED))
         .toList();
   }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
-import dev.terse.link.LinkSettings;
-import dev.terse.link.Setting;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Body;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;

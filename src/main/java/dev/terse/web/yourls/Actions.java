@@ -8,12 +8,12 @@ import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
-import dev.terse.link.LinkFilter;
-import dev.terse.link.LinkFinder;
-import dev.terse.link.LinkPatch;
 import dev.terse.link.LinkView;
 import dev.terse.link.Links;
-import dev.terse.link.Setting;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFinder;
+import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.shorten.Outcome;
@@ -45,7 +45,7 @@ record Actions(
     LAST
   }
 
-  Answer shorten(Caller caller, Domain domain, Parameters given) {
+  YourlsReply shorten(Caller caller, Domain domain, Parameters given) {
     String url = given.get("url");
     String keyword = given.get("keyword");
     LinkPatch settings =
@@ -59,7 +59,7 @@ record Actions(
     } catch (Problem refused) {
       Problem.Document cause = refused.document();
       if (url != null && "url".equals(cause.field()) && domains.codeIn(url) != null) {
-        return Answer.failure(400, "noloop", cause.detail());
+        return YourlsReply.failure(400, "noloop", cause.detail());
       }
       if (keyword == null || !cause.type().equals(ProblemType.ALIAS_TAKEN.uri())) {
         throw refused;
@@ -74,27 +74,27 @@ record Actions(
     }
   }
 
-  Answer expand(Caller caller, Domain domain, Parameters given) {
+  YourlsReply expand(Caller caller, Domain domain, Parameters given) {
     LinkView link = named(caller, domain, given);
     ObjectNode fields =
-        Answer.object()
+        YourlsReply.object()
             .put("keyword", link.code())
             .put("shorturl", link.shortUrl())
             .put("longurl", text(link.url()))
             .put("title", text(link.title()));
-    return Answer.success(fields, text(link.url()));
+    return YourlsReply.success(fields, text(link.url()));
   }
 
-  Answer urlStats(Caller caller, Domain domain, Parameters given) {
+  YourlsReply urlStats(Caller caller, Domain domain, Parameters given) {
     LinkView link = named(caller, domain, given);
-    return Answer.success(Answer.object().set("link", describe(link)), clicks(link));
+    return YourlsReply.success(YourlsReply.object().set("link", describe(link)), clicks(link));
   }
 
-  Answer stats(Caller caller, Parameters given) {
+  YourlsReply stats(Caller caller, Parameters given) {
     String sort = given.choice("filter", Filter.TOP) == Filter.TOP ? "clicks" : "newest";
     int limit = given.number("limit", 10, MAX_LISTED);
     int start = given.number("start", 0, MAX_LISTED - limit);
-    ObjectNode listed = Answer.object();
+    ObjectNode listed = YourlsReply.object();
     if (limit > 0) {
       var paging = new LinkFinder.Paging(sort, start + limit, null, null);
       List<LinkView> found = finder.find(caller, live(caller), paging).items();
@@ -102,23 +102,23 @@ record Actions(
         listed.set("link_" + (i - start + 1), describe(found.get(i)));
       }
     }
-    Answer totals = totals(caller, "stats");
+    YourlsReply totals = totals(caller, "stats");
     totals.fields().set("links", listed);
     return totals;
   }
 
-  Answer dbStats(Caller caller) {
+  YourlsReply dbStats(Caller caller) {
     return totals(caller, "db-stats");
   }
 
-  private Answer totals(Caller caller, String name) {
-    ObjectNode fields = Answer.object();
+  private YourlsReply totals(Caller caller, String name) {
+    ObjectNode fields = YourlsReply.object();
     long count = finder.count(live(caller), Long.MAX_VALUE);
     fields
         .putObject(name)
         .put("total_links", count)
         .put("total_clicks", finder.clicks(live(caller)));
-    return Answer.success(fields, count);
+    return YourlsReply.success(fields, count);
   }
 
   /** The link that {@code shorturl} names, by its whole URL or by its code. */
@@ -147,9 +147,9 @@ record Actions(
     }
   }
 
-  private static Answer shortened(LinkView link, boolean created) {
+  private static YourlsReply shortened(LinkView link, boolean created) {
     ObjectNode fields =
-        Answer.object()
+        YourlsReply.object()
             .put("status", "success")
             .put("code", "")
             .put("message", created ? "The link was made." : "The link existed already.")
@@ -162,11 +162,11 @@ record Actions(
         .put("url", text(link.url()))
         .put("title", text(link.title()))
         .put("date", DATE.format(link.createdAt()));
-    return Answer.success(fields, link.shortUrl());
+    return YourlsReply.success(fields, link.shortUrl());
   }
 
   private static ObjectNode describe(LinkView link) {
-    return Answer.object()
+    return YourlsReply.object()
         .put("shorturl", link.shortUrl())
         .put("url", text(link.url()))
         .put("title", text(link.title()))

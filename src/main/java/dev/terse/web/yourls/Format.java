@@ -9,7 +9,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import tools.jackson.databind.JsonNode;
 
-/** The ways to write an {@link Answer}. */
+/** The ways to write an {@link YourlsReply}. */
 enum Format {
   XML("application/xml;charset=utf-8"),
   JSON("application/json"),
@@ -25,7 +25,7 @@ enum Format {
     this.contentType = contentType;
   }
 
-  String write(Answer answer) {
+  String write(YourlsReply answer) {
     return switch (this) {
       case XML -> xml(answer.fields());
       case JSON -> Json.MAPPER.writeValueAsString(answer.fields());

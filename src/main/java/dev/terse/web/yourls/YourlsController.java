@@ -44,7 +44,7 @@ record YourlsController(
   public void handleRequest(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     Parameters given = new Parameters();
-    Answer answer;
+    YourlsReply answer;
     try {
       given.read(YourlsPath.hiddenQuery(request));
       if (!request.getMethod().matches("GET|POST")) {
@@ -58,7 +58,7 @@ record YourlsController(
     } catch (RuntimeException failure) {
       Problem problem = Problem.from(failure);
       problem.headers(response::setHeader);
-      answer = Answer.failure(problem);
+      answer = YourlsReply.failure(problem);
     }
     Format format = given.format();
     response.setStatus(answer.status());
@@ -80,7 +80,7 @@ record YourlsController(
     throw new Problem(ProblemType.FORBIDDEN, cause + " Send a Terse key as signature.");
   }
 
-  private Answer act(Caller caller, Parameters given, HttpServletRequest request) {
+  private YourlsReply act(Caller caller, Parameters given, HttpServletRequest request) {
     Domain domain =
         domains.serving(proxies.host(ServletContextRequest.getServletContextRequest(request)));
     return switch (requireNonNullElse(given.get("action"), "")) {
@@ -93,7 +93,7 @@ record YourlsController(
       case "url-stats" -> actions.urlStats(reader(caller), domain, given);
       case "stats" -> actions.stats(reader(caller), given);
       case "db-stats" -> actions.dbStats(reader(caller));
-      case "version" -> Answer.success(Answer.object().put("version", VERSION), VERSION);
+      case "version" -> YourlsReply.success(YourlsReply.object().put("version", VERSION), VERSION);
       default ->
           throw Problem.invalid(
               "action", "must be one of shorturl, expand, url-stats, stats, db-stats, version");

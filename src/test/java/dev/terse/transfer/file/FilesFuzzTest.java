@@ -11,6 +11,8 @@ import dev.terse.testing.Cell;
 import dev.terse.testing.Fuzzer;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Workbooks;
+import dev.terse.transfer.file.columns.Dates;
+import dev.terse.transfer.file.columns.UnreadableFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.terse.testing.Workbooks;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.Dates;
+import dev.terse.transfer.file.columns.Reading;
+import dev.terse.transfer.file.columns.Row;
+import dev.terse.transfer.file.columns.Table;
+import dev.terse.transfer.file.columns.UnreadableFile;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -33,6 +40,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableTest {
+  @TempDir Path folder;
+
   private static final String CLEAN =
       """
       URL,Alias,Title,Created,Clicks
@@ -40,10 +49,8 @@ class TableTest {
       b.example,,,,
       """;
 
-  @TempDir Path folder;
-
   private List<String> read(byte[] file) throws IOException {
-    Table table = Table.open(Files.write(folder.resolve("file"), file), Reading.UNAIDED);
+    Table table = Tables.open(() -> new ByteArrayInputStream(file), Reading.UNAIDED);
     List<String> rows = new ArrayList<>();
     table.read(
         row -> {
@@ -235,11 +242,9 @@ class TableTest {
   void keepsNoMoreOfAJsonRowsTagsThanShowsThemToBeTooLong() throws IOException {
     String tags = String.join(",", Collections.nCopies(20, "\"" + "я".repeat(262_000) + "\""));
     List<Row> rows = new ArrayList<>();
-    Table.open(
-            Files.writeString(
-                folder.resolve("file"), "[{\"url\":\"a.example\",\"tags\":[" + tags + "]}]"),
-            Reading.UNAIDED)
-        .read(rows::add);
+    byte[] file = ("[{\"url\":\"a.example\",\"tags\":[" + tags + "]}]").getBytes(UTF_8);
+    Tables.open(() -> new ByteArrayInputStream(file), Reading.UNAIDED).read(rows::add);
+
     assertThat(rows.get(0).get(Column.TAGS)).hasSize(262_004);
   }
 

@@ -1,0 +1,184 @@
+package dev.terse.link.edit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.terse.access.Caller;
+import dev.terse.host.Domains;
+import dev.terse.link.Link;
+import dev.terse.link.LinkEvent;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Setting;
+import dev.terse.platform.http.Json;
+import dev.terse.platform.http.RequestMemory;
+import dev.terse.platform.store.Times;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** Who changed what on a link, and when. */
+@Component
+public final class History {
+  private static final int PAGE = 50;
+
+  private final JdbcTemplate sql;
+  private final Clock clock;
+  private final RequestMemory memory;
+  private final Domains domains;
+
+  /** A stored change, with the heap that it takes as text and as values. */
+  private record Row(long id, int bytes) {}
+
+  /** One field's values around a change. One that was not set is left out. */
+  @Schema(name = "FieldChange")
+  public record FieldChange(@Nullable Object from, @Nullable Object to) {}
+
+  /** One change. */
+  @Schema(name = "HistoryEvent")
+  public record Event(
+      Instant at,
+      @Schema(description = "The name of the person or the key.", example = "newsletter") String by,
+      @Schema(allowableValues = {"created", "edited", "deleted", "restored"}) String action,
+      Map<String, FieldChange> changes,
+      @JsonIgnore long version) {}
+
+  /** Changes, newest first. */
+  @Schema(name = "HistoryPage")
+  public record Page(List<Event> items, @Nullable String nextCursor) {}
+
+  History(JdbcTemplate sql, Clock clock, RequestMemory memory, Domains domains) {
+    this.domains = domains;
+    this.memory = memory;
+    this.sql = sql;
+    this.clock = clock;
+  }
+
+  /** Records changes in the current transaction. Erasing a link removes its history instead. */
+  void add(Caller caller, List<LinkEvent.Changed> changes) {
+    List<Object[]> rows = new ArrayList<>();
+    for (LinkEvent.Changed change : changes) {
+      Link link = change.link();
+      if (change.action() == LinkEvent.Action.ERASED) {
+        sql.update("delete from link_event where link_id = ?", link.id());
+      } else {
+        String action = change.action().name().toLowerCase(Locale.ROOT);
+        String fields = Json.MAPPER.writeValueAsString(difference(change));
+        rows.add(
+            new Object[] {link.id(), Times.toSql(clock.instant()), caller.name(), action, fields});
+      }
+    }
+    sql.batchUpdate(
+        "insert into link_event (link_id, at, actor, action, changes) values (?, ?, ?, ?, ?::json)",
+        rows);
+  }
+
+  private Map<String, FieldChange> difference(LinkEvent.Changed change) {
+    Link link = change.link();
+    LinkSettings before = change.before();
+    LinkSettings after = link.settings();
+    Map<String, FieldChange> fields = new LinkedHashMap<>();
+    if (!change.codeBefore().equals(link.code())) {
+      fields.put("code", new FieldChange(change.codeBefore(), link.code()));
+    } else if (change.codesBefore() < link.codes().size()) {
+      List<String> others =
+          link.otherCodes().stream().map(code -> domains.shortUrl(code.shortCode())).toList();
+      fields.put("otherCodes", new FieldChange(others.subList(0, others.size() - 1), others));
+    }
+    for (Setting<?> setting : Setting.all()) {
+      if (Objects.equals(setting.of(before), setting.of(after))) {
+        continue;
+      }
+      if (setting == Setting.PASSWORD) {
+        fields.put("hasPassword", new FieldChange(setting.isSetIn(before), setting.isSetIn(after)));
+      } else {
+        fields.put(setting.name(), new FieldChange(setting.of(before), setting.of(after)));
+      }
+    }
+    return fields;
+  }
+
+  public Page of(Link link, Caller caller, @Nullable Long cursor) {
+    boolean hideUrls = hidesUrlsFrom(link, caller);
+    List<Row> rows =
+        sql.query(
+            "select id, 1000 + octet_length(changes::text) * case when changes -> 'rules' is null"
+                + " then 3 else 12 end from link_event where link_id = ? and id < ? order by id"
+                + " desc limit ?",
+            (row, n) -> new Row(row.getLong(1), row.getInt(2)),
+            link.id(),
+            requireNonNullElse(cursor, Long.MAX_VALUE),
+            PAGE);
+    List<Row> page = RequestMemory.firstPage(rows, Row::bytes);
+    memory.reserve(page.stream().mapToInt(Row::bytes).sum());
+    List<Event> events = new ArrayList<>();
+    sql.query(
+        "select * from link_event where id = any (?) order by id desc",
+        row -> {
+          Map<String, FieldChange> changes =
+              Json.MAPPER.readerForMapOf(FieldChange.class).readValue(row.getString("changes"));
+          if (hideUrls) {
+            Setting.WITH_URLS.forEach(
+                setting -> changes.replace(setting.name(), new FieldChange(null, null)));
+          }
+
+          events.add(
+              new Event(
+                  requireNonNull(Times.read(row, "at")),
+                  row.getString("actor"),
+                  row.getString("action"),
+                  changes,
+                  row.getLong("id")));
+        },
+        (Object) page.stream().mapToLong(Row::id).toArray());
+    if (page.size() == PAGE || page.size() < rows.size()) {
+      return new Page(events, Long.toString(page.get(page.size() - 1).id()));
+    }
+    // The creation is read from the link's own row, so making a link writes no history.
+    events.add(new Event(link.createdAt(), link.createdBy(), "created", Map.of(), 0));
+    return new Page(events, null);
+  }
+
+  /**
+   * As a JSON object, the values that a link had after one change, of the settings that have
+   * changed since.
+   */
+  String settingsAt(Link link, long version) {
+    String query =
+        """
+        select coalesce(json_object_agg(key, earlier), '{}') from (
+          select distinct on (key) key, value -> 'from' as earlier from link_event, json_each(changes)
+          where link_id = ? and id > ? and key = any (?) order by key, id) first
+        """;
+    Object names =
+        Setting.all().stream()
+            .filter(setting -> setting != Setting.OWNER && setting != Setting.EXTERNAL_ID)
+            .map(Setting::name)
+            .toArray(String[]::new);
+    return requireNonNull(sql.queryForObject(query, String.class, link.id(), version, names));
+  }
+
+  /** An earlier destination stays hidden after the link has moved on and lost its protection. */
+  boolean hidesUrlsFrom(Link link, Caller caller) {
+    return !caller.seesProtectedDestinations(link.settings().owner())
+        && (link.settings().isProtected() || wasEverProtected(link));
+  }
+
+  private boolean wasEverProtected(Link link) {
+    return !sql.queryForList(
+            "select id from link_event where link_id = ? and "
+                + LinkSettings.PROTECTION_CHANGED
+                + " limit 1",
+            link.id())
+        .isEmpty();
+  }
+}

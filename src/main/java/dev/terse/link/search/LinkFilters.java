@@ -1,0 +1,93 @@
+package dev.terse.link.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.terse.access.Caller;
+import dev.terse.code.ShortCode;
+import dev.terse.host.BlockedHosts;
+import dev.terse.host.Domains;
+import dev.terse.link.CodeLookup;
+import dev.terse.link.settings.ExternalId;
+import dev.terse.link.settings.LinkState;
+import dev.terse.link.settings.Setting;
+import dev.terse.platform.http.Input;
+import dev.terse.platform.http.Problem;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/**
+ * Checks the filter that somebody gave, and turns it into a {@link LinkFilter} within their reach.
+ */
+@Component
+public record LinkFilters(JdbcTemplate sql, Domains domains, BlockedHosts blocked, Clock clock) {
+
+  /** Leaves deleted links out, unless the query asks for them. */
+  public LinkFilter listing(Caller caller, LinkQuery query) {
+    LinkFilter filter = counting(caller, query);
+    return query.deleted() == null && query.state() == null ? filter.deleted(false) : filter;
+  }
+
+  /** Keeps deleted links in, unless the query says otherwise, because their clicks still count. */
+  public LinkFilter counting(Caller caller, LinkQuery query) {
+    LinkFilter filter = LinkFilter.reachableBy(caller);
+    if (query.q() != null) {
+      String words = Input.line("q", query.q(), 300).strip();
+      Long pasted = pastedLink(words);
+      if (pasted == null) {
+        filter.matching(words);
+      } else {
+        filter.among(List.of(pasted));
+      }
+    }
+    if (query.tag() != null) {
+      if (query.tag().size() > Setting.MAX_TAGS) {
+        throw Problem.invalid("tag", "may be given at most " + Setting.MAX_TAGS + " times");
+      }
+      filter.tagged(query.tag().stream().map(tag -> Setting.tag("tag", tag)).toList());
+    }
+    if (query.domain() != null) {
+      filter.and("l.domain_id = :domain", "domain", domains.named(query.domain()).id());
+    }
+    if (query.owner() != null) {
+      filter.and("l.owner = :named", "named", Input.line("owner", query.owner(), 100));
+    }
+    if (query.externalId() != null) {
+      filter.and(
+          "l.external_id = :externalId",
+          "externalId",
+          Input.line("externalId", query.externalId(), ExternalId.MAX_LENGTH));
+    }
+    if (query.state() != null) {
+      filter.in(
+          LinkState.named(query.state()),
+          clock.instant(),
+          blocked.all().stream().map(host -> requireNonNull(host.host())).toList());
+    }
+    Supplier<ZoneId> zone = () -> Input.zone(query.timeZone());
+    if (query.createdFrom() != null) {
+      filter.and(
+          "l.created_at >= :createdFrom",
+          "createdFrom",
+          Input.moment("createdFrom", query.createdFrom(), zone, 0).atOffset(ZoneOffset.UTC));
+    }
+    if (query.createdTo() != null) {
+      filter.and(
+          "l.created_at < :createdTo",
+          "createdTo",
+          Input.moment("createdTo", query.createdTo(), zone, 1).atOffset(ZoneOffset.UTC));
+    }
+    return query.deleted() == null ? filter : filter.deleted(query.deleted());
+  }
+
+  /** The link that a visit to this text would reach, if the text is a short URL. */
+  private @Nullable Long pastedLink(String text) {
+    ShortCode code = domains.codeIn(text);
+    return code == null ? null : CodeLookup.visited(sql, code, "id", (row, n) -> row.getLong(1));
+  }
+}

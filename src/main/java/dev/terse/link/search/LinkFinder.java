@@ -1,0 +1,303 @@
+package dev.terse.link.search;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.terse.access.Caller;
+import dev.terse.destination.Percent;
+import dev.terse.link.LinkView;
+import dev.terse.link.Links;
+import dev.terse.link.settings.LinkSettings;
+import dev.terse.platform.http.Input;
+import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.RequestMemory;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Lists links a page at a time. A cursor is the last row's sort key, so no page costs more than the
+ * first.
+ */
+@Component
+public final class LinkFinder {
+  private static final int MAX_LIMIT = 1000;
+
+  private static final String NEWEST =
+      """
+      select (extract(epoch from created_at) * 1000000)::bigint, id, %2$s from link l
+      where %1$s and (created_at, id) < (:time, :id) order by created_at desc, id desc limit :limit
+      """;
+
+  private static final String OLDEST =
+      """
+      select (extract(epoch from created_at) * 1000000)::bigint, id, %2$s from link l
+      where %1$s and (folded is not null or added_codes is not null) = :anyCase and (created_at, id) > (:time, :id) order by created_at, id limit :limit
+      """;
+
+  /** Links that nobody has clicked have no total, and follow the others. */
+  private static final String CLICKED =
+      """
+      select t.clicks, id, %2$s from link_total t join link l on id = link_id
+      where %1$s and t.clicks > 0 and (t.clicks, link_id) < (:value, :id) order by t.clicks desc, link_id desc limit :limit
+      """;
+
+  private static final String UNCLICKED =
+      """
+      select 0, id, %2$s from link l
+      where %1$s and (:value > 0 or id < :id) and not exists (select from link_total where link_id = id and clicks > 0)
+      order by id desc limit :limit
+      """;
+
+  private final JdbcClient sql;
+  private final TransactionTemplate transaction;
+  private final Links links;
+  private final LinkFilters filters;
+  private final RequestMemory memory;
+
+  /** The parameters of a request for a list, besides its filter. */
+  public record Paging(
+      @Schema(
+              allowableValues = {"newest", "clicks"},
+              defaultValue = "newest")
+          @Nullable String sort,
+      @Schema(defaultValue = "50", maximum = "1000") @Nullable Integer limit,
+      @Schema(description = "The previous page's nextCursor.") @Nullable String cursor,
+      @Schema(description = "Also count all links that match.") @Nullable Boolean total) {}
+
+  /** One page. */
+  @Schema(name = "LinkPage")
+  public record Page(
+      List<LinkView> items,
+      @JsonInclude(JsonInclude.Include.ALWAYS)
+          @Schema(
+              types = {"string", "null"},
+              description = "Null on the last page.")
+          @Nullable String nextCursor,
+      @Schema(description = "Only if it was asked for.") @Nullable Long total) {}
+
+  /** The IDs of one page, and its last row if more follow. */
+  private record Slice(List<Long> ids, int bytes, @Nullable Position last) {}
+
+  private enum Sort {
+    NEWEST,
+    CLICKS
+  }
+
+  private record Position(long value, long id, int bytes) {
+    /** Beyond every click count, and every time in microseconds up to the year 9999. */
+    static final Position START = new Position(300_000_000_000_000_000L, 0, 0);
+
+    static Position parse(String cursor, Sort sort) {
+      Matcher parts =
+          Pattern.compile(sort.name().charAt(0) + "(\\d{1,18})-(\\d{1,18})").matcher(cursor);
+      if (!parts.matches()) {
+        throw Problem.invalid("cursor", "is not a nextCursor from a list with this sort");
+      }
+      return new Position(Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)), 0);
+    }
+
+    String cursor(Sort sort) {
+      return sort.name().substring(0, 1) + value + "-" + id;
+    }
+  }
+
+  LinkFinder(
+      JdbcClient sql,
+      TransactionTemplate transaction,
+      Links links,
+      LinkFilters filters,
+      RequestMemory memory) {
+    this.memory = memory;
+
+    this.sql = sql;
+    this.transaction = transaction;
+    this.links = links;
+    this.filters = filters;
+  }
+
+  public Page find(Caller caller, LinkQuery query, Paging paging) {
+    return find(caller, filters.listing(caller, query), paging);
+  }
+
+  public Page find(Caller caller, LinkFilter filter, Paging query) {
+    Sort sort =
+        query.sort() == null || query.sort().isEmpty()
+            ? Sort.NEWEST
+            : Input.choice("sort", query.sort(), Sort.class);
+    int limit = Input.between("limit", requireNonNullElse(query.limit(), 50), 1, MAX_LIMIT);
+    Position after =
+        query.cursor() == null || query.cursor().isEmpty()
+            ? Position.START
+            : Position.parse(query.cursor(), sort);
+    Slice slice =
+        slice(
+            limit,
+            wanted -> {
+              List<Position> rows =
+                  new ArrayList<>(
+                      rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, wanted));
+              if (sort == Sort.CLICKS && rows.size() < wanted) {
+                rows.addAll(rows(UNCLICKED, filter, after, wanted - rows.size()));
+              }
+              return rows;
+            });
+    memory.reserve(slice.bytes());
+    return new Page(
+        links.page(slice.ids()).stream().map(link -> links.view(link, caller)).toList(),
+        slice.last() == null ? null : slice.last().cursor(sort),
+        Boolean.TRUE.equals(query.total()) ? count(filter, Long.MAX_VALUE) : null);
+  }
+
+  /** Stops counting at a limit, since the cost grows with the links that match. */
+  public long count(LinkFilter filter, long limit) {
+    return planned(
+        () ->
+            sql.sql("select count(*) from (" + filter.idQuery() + " limit " + limit + ") found")
+                .params(filter.parameters())
+                .query(Long.class)
+                .single());
+  }
+
+  /** The visits by people that the matching links have had, in all. */
+  public long clicks(LinkFilter filter) {
+    return planned(
+        () ->
+            sql.sql(
+                    "select coalesce(sum(t.clicks), 0) from link_total t join link l on id ="
+                        + " link_id where "
+                        + filter.condition())
+                .params(filter.parameters())
+                .query(Long.class)
+                .single());
+  }
+
+  /**
+   * The lowest IDs of matching links above one. Adding 0 keeps PostgreSQL from walking all IDs in
+   * search of a few links.
+   */
+  public List<Long> idsAfter(LinkFilter filter, long after, int limit) {
+    return planned(
+        () ->
+            sql.sql(filter.idQuery() + " and id + 0 > :after order by id + 0 limit " + limit)
+                .params(filter.parameters())
+                .param("after", after)
+                .query((row, n) -> row.getLong(1))
+                .list());
+  }
+
+  /**
+   * Returns those of these links that match. The filter is in the select list, so PostgreSQL looks
+   * the rows up by ID.
+   */
+  public Set<Long> matching(LinkFilter filter, List<Long> ids) {
+    return new HashSet<>(
+        planned(
+            () ->
+                sql.sql(
+                        "select id from (select id, "
+                            + filter.condition()
+                            + " as matches from link l where id = any (:ids) offset 0) found where"
+                            + " matches")
+                    .params(filter.parameters())
+                    .param("ids", ids.toArray(Long[]::new))
+                    .query((row, n) -> row.getLong(1))
+                    .list()));
+  }
+
+  /** The values that the newest links give each UTM parameter, the most used first. */
+  public Map<String, List<String>> campaignValues(Caller caller) {
+    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    Map<String, List<String>> values = new HashMap<>();
+    sql.sql(
+            """
+            select found[1], found[2] from (select url, %s as protected from link l where %s order by created_at desc limit 2000) newest,
+              regexp_matches(left(url, 2048), '[?&](utm_[a-z]{1,10})=([^&#]+)', 'g') found
+            where not protected and url like '%%utm\\_%%' and length(found[2]) <= 200 group by 1, 2 order by count(*) desc, 2 limit 300
+            """
+                .formatted(LinkSettings.PROTECTED, filter.condition()))
+        .params(filter.parameters())
+        .query(
+            row -> {
+              values
+                  .computeIfAbsent(row.getString(1), name -> new ArrayList<>())
+                  .add(Percent.decode(row.getString(2).replace('+', ' ')));
+            });
+    return values;
+  }
+
+  private <T> T planned(Supplier<T> query) {
+    return transaction.execute(
+        status -> {
+          sql.sql(LinkFilter.PLAN_FOR_THESE_VALUES).update();
+          return query.get();
+        });
+  }
+
+  /**
+   * Returns the IDs of all matching links, a page at a time, with no transaction held between
+   * pages. Links that have only one case-sensitive code come first, because an import can add the
+   * alias abc after the code ABC, but not the other way round. Within each group the oldest come
+   * first.
+   */
+  public Iterable<List<Long>> pages(LinkFilter filter) {
+    memory.reserve(RequestMemory.PAGE_BYTES);
+    return () -> Stream.concat(pages(filter, false), pages(filter, true)).iterator();
+  }
+
+  private Stream<List<Long>> pages(LinkFilter filter, boolean anyCase) {
+    String query = OLDEST.replace(":anyCase", Boolean.toString(anyCase));
+    Function<Position, Slice> after =
+        row -> slice(MAX_LIMIT, wanted -> rows(query, filter, row, wanted));
+    return Stream.iterate(
+            new Slice(List.of(), 0, new Position(-1, 0, 0)),
+            Objects::nonNull,
+            slice -> slice.last() == null ? null : after.apply(slice.last()))
+        .map(Slice::ids)
+        .filter(ids -> !ids.isEmpty());
+  }
+
+  private Slice slice(int limit, IntFunction<List<Position>> select) {
+    return planned(
+        () -> {
+          List<Position> rows = select.apply(limit + 1);
+          List<Position> page =
+              RequestMemory.firstPage(
+                  rows.subList(0, Math.min(limit, rows.size())), Position::bytes);
+          return new Slice(
+              page.stream().map(Position::id).toList(),
+              page.stream().mapToInt(Position::bytes).sum(),
+              page.size() < rows.size() ? page.get(page.size() - 1) : null);
+        });
+  }
+
+  private List<Position> rows(String query, LinkFilter filter, Position after, int limit) {
+    Instant time =
+        Instant.ofEpochSecond(after.value() / 1_000_000, after.value() % 1_000_000 * 1000);
+    return sql.sql(query.formatted(filter.condition(), Links.BYTES))
+        .params(filter.parameters())
+        .param("time", time.atOffset(ZoneOffset.UTC))
+        .param("value", after.value())
+        .param("id", after.id())
+        .param("limit", limit)
+        .query((row, n) -> new Position(row.getLong(1), row.getLong(2), row.getInt(3)))
+        .list();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.terse.link.search;
+
+import dev.terse.access.Caller;
+import dev.terse.code.ShortCode;
+import dev.terse.link.settings.Setting;
+import dev.terse.platform.http.RequestMemory;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
+
+/** The tags on the links within a caller's reach. A tag exists only as long as a link has it. */
+@Component
+public final class Tags {
+  private static final int MAX_LISTED = 5000;
+
+  private static final int BYTES_A_TAG = 350;
+
+  private final RequestMemory memory;
+  private final JdbcClient sql;
+  private final LinkFinder finder;
+
+  /** A tag, and how many links have it. */
+  @Schema(name = "Tag")
+  public record Count(@Schema(example = "mail") String name, long links) {}
+
+  Tags(JdbcClient sql, LinkFinder finder, RequestMemory memory) {
+    this.memory = memory;
+    this.sql = sql;
+    this.finder = finder;
+  }
+
+  /** The most used first. */
+  public List<Count> all(Caller caller) {
+    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    return held(
+        sql.sql(
+                "select tag, count(*) from link l, unnest(tags) tag where tags <> '{}' and %s group by 1 order by 2 desc, 1 limit %d"
+                    .formatted(filter.condition(), MAX_LISTED))
+            .params(filter.parameters())
+            .query((row, n) -> new Count(row.getString(1), row.getLong(2)))
+            .list());
+  }
+
+  /** The tags of the newest tagged links, the most used first, at a cost that does not grow. */
+  public List<String> recent(Caller caller) {
+    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    return held(
+        sql.sql(
+                """
+                select tag from (select tags from link l where tags <> '{}' and %s order by created_at desc limit %d) newest,
+                  unnest(tags) tag
+                group by 1 order by count(*) desc, 1 limit %2$d
+                """
+                    .formatted(filter.condition(), MAX_LISTED))
+            .params(filter.parameters())
+            .query((row, n) -> row.getString(1))
+            .list());
+  }
+
+  private <T> List<T> held(List<T> tags) {
+    memory.hold((long) BYTES_A_TAG * tags.size());
+    return tags;
+  }
+
+  /**
+   * Finds the tag that was typed with a # or in another letter case. It runs on each keystroke, so
+   * it never counts all tags.
+   */
+  public String meantBy(Caller caller, String typed) {
+    String bare = typed.replaceFirst("^#+\\s*(?=\\S)", "");
+    Predicate<String> alike = tag -> ShortCode.fold(tag).equals(ShortCode.fold(bare));
+    return Stream.of(
+            typed,
+            bare,
+            bare.toLowerCase(Locale.ROOT),
+            StringUtils.capitalize(bare.toLowerCase(Locale.ROOT)))
+        .distinct()
+        .filter(tag -> exists(caller, tag))
+        .findFirst()
+        .or(() -> recent(caller).stream().filter(alike).findFirst())
+        .orElse(bare);
+  }
+
+  public boolean exists(Caller caller, String tag) {
+    return finder.count(LinkFilter.reachableBy(caller).tagged(List.of(Setting.tag("tag", tag))), 1)
+        > 0;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.terse.link.settings;
+
+import dev.terse.host.DestinationPolicy;
+import dev.terse.platform.http.Json;
+import dev.terse.platform.store.Digest;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A link's settings, and whether it is deleted, at one moment. */
+public record LinkVersion(LinkSettings settings, boolean deleted) {
+
+  /** The settings in which another version differs. */
+  public List<Setting<?>> differences(LinkVersion other) {
+    return Setting.all().stream()
+        .filter(setting -> !Objects.equals(setting.of(settings), setting.of(other.settings)))
+        .toList();
+  }
+
+  /** Some settings as a JSON object, with the password as its hash and null for what is not set. */
+  public String toJson(List<Setting<?>> wanted) {
+    ObjectNode object = Json.MAPPER.createObjectNode();
+    wanted.forEach(
+        setting ->
+            object.putPOJO(
+                setting.name(), setting.isSetIn(settings) ? setting.of(settings) : null));
+    return Json.MAPPER.writeValueAsString(object);
+  }
+
+  /**
+   * Returns the function that brings back the settings in {@link #toJson}, with the checks that any
+   * edit gets.
+   */
+  public static UnaryOperator<LinkSettings> restoring(String json, DestinationPolicy destinations) {
+    Map<String, @Nullable Object> fields =
+        Json.fields(Json.MAPPER.readTree(json), LinkPatch.FIELDS);
+    boolean password = fields.containsKey(Setting.PASSWORD.name());
+    String hash = (String) fields.remove(Setting.PASSWORD.name());
+    UnaryOperator<LinkSettings> patch = LinkPatch.of(fields).prepare(destinations);
+    return old -> password ? patch.apply(old).with(Setting.PASSWORD, hash) : patch.apply(old);
+  }
+
+  /** It covers only what is set, so a setting that a later release adds does not change it. */
+  public UUID digest() {
+    return Digest.shortened(
+        deleted
+            + toJson(Setting.all().stream().filter(setting -> setting.isSetIn(settings)).toList()));
+  }
+}
