@@ -6,19 +6,21 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.terse.platform.http.Input;
+import dev.terse.platform.http.Slice;
 import dev.terse.platform.store.DatabaseWrites;
 import dev.terse.platform.store.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -149,47 +151,36 @@ public record Audit(JdbcTemplate sql, TransactionTemplate transaction, Clock clo
   }
 
   public Page find(Query query) {
-    StringBuilder condition = new StringBuilder("id < ?");
-    List<Object> arguments =
-        new ArrayList<>(List.of(requireNonNullElse(query.cursor(), Long.MAX_VALUE)));
-    BiConsumer<String, Object> and =
-        (part, value) -> {
-          condition.append(" and ").append(part);
-          arguments.add(value);
-        };
+    Map<String, Object> conditions = new LinkedHashMap<>();
+    conditions.put("id < ?", requireNonNullElse(query.cursor(), Long.MAX_VALUE));
     Supplier<ZoneId> zone = () -> Input.zone(given(query.timeZone()).orElse(null));
     given(query.actor())
-        .ifPresent(
-            actor -> and.accept("? in (actor, actor_id::text)", Input.line("actor", actor, 100)));
+        .map(actor -> Input.line("actor", actor, 100))
+        .ifPresent(actor -> conditions.put("? in (actor, actor_id::text)", actor));
     given(query.action())
-        .ifPresent(
-            action ->
-                and.accept(
-                    "? in (action, split_part(action, '.', 1))",
-                    Input.line("action", action, 100)));
+        .map(action -> Input.line("action", action, 100))
+        .ifPresent(action -> conditions.put("? in (action, split_part(action, '.', 1))", action));
     given(query.from())
         .ifPresent(
-            from ->
-                and.accept(
-                    "at >= ?", Input.moment("from", from, zone, 0).atOffset(ZoneOffset.UTC)));
+            from -> conditions.put("at >= ?", Times.toSql(Input.moment("from", from, zone, 0))));
     given(query.to())
-        .ifPresent(
-            to -> and.accept("at < ?", Input.moment("to", to, zone, 1).atOffset(ZoneOffset.UTC)));
-    List<Entry> found =
-        sql.query(
-            "select * from audit where " + condition + " order by id desc limit " + (PAGE + 1),
-            (row, n) ->
-                new Entry(
-                    requireNonNull(Times.read(row, "at")),
-                    row.getString("actor"),
-                    row.getObject("actor_id", UUID.class),
-                    row.getString("action"),
-                    row.getString("subject"),
-                    row.getLong("id")),
-            arguments.toArray());
-    return found.size() > PAGE
-        ? new Page(found.subList(0, PAGE), Long.toString(found.get(PAGE - 1).id()))
-        : new Page(found, null);
+        .ifPresent(to -> conditions.put("at < ?", Times.toSql(Input.moment("to", to, zone, 1))));
+    String select =
+        "select * from audit where %s order by id desc limit %s"
+            .formatted(String.join(" and ", conditions.keySet()), PAGE + 1);
+    List<Entry> found = sql.query(select, (row, n) -> read(row), conditions.values().toArray());
+    Slice<Entry> page = Slice.of(found, PAGE, entry -> 0);
+    return new Page(page.rows(), page.next(last -> Long.toString(last.id())));
+  }
+
+  private static Entry read(ResultSet row) throws SQLException {
+    return new Entry(
+        requireNonNull(Times.read(row, "at")),
+        row.getString("actor"),
+        row.getObject("actor_id", UUID.class),
+        row.getString("action"),
+        row.getString("subject"),
+        row.getLong("id"));
   }
 
   private static Optional<String> given(@Nullable String value) {

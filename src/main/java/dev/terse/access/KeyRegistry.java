@@ -22,7 +22,7 @@ public record KeyRegistry(Keys keys, People people, Audit audit, Clock clock) {
   private static final int MAX_KEYS = 10_000;
   private static final int MAX_PERSONAL_KEYS = 20;
 
-  /** Personal keys leave this many places free, so that an admin can always replace a key. */
+  /** Personal keys leave room for this many more, so that an admin can always replace a key. */
   private static final int KEPT_FOR_ADMINS = 1000;
 
   /** A request for a key. */
@@ -103,22 +103,12 @@ public record KeyRegistry(Keys keys, People people, Audit audit, Clock clock) {
         insert into api_key (id, hash, name, owner, role, exact_role, expires_at, hint, person_id)
         values (?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict do nothing
         """;
+    Object[] values = {
+      id, hash, name, owner, released.name(), role.name(), Times.toSql(expiresAt), hint, personId
+    };
+    String subject = label(name, id) + " as " + role.label();
     if (!audit.recordIf(
-        caller,
-        Audit.Action.KEY_CREATED,
-        label(name, id) + " as " + role.label(),
-        () ->
-            keys.write(
-                insert,
-                id,
-                hash,
-                name,
-                owner,
-                released.name(),
-                role.name(),
-                Times.toSql(expiresAt),
-                hint,
-                personId))) {
+        caller, Audit.Action.KEY_CREATED, subject, () -> keys.write(insert, values))) {
       throw new Problem(ProblemType.CONFLICT, "key", "is in use already");
     }
     return new IssuedKey(id, secret, name, owner, role, expiresAt, hint);

@@ -23,18 +23,17 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The people that the provider has sent, each known by issuer and subject. */
 @Component
-public final class People {
+public record People(
+    JdbcTemplate sql,
+    TransactionTemplate transaction,
+    ChangeLog changes,
+    Audit audit,
+    List<OwnerUsage> usages,
+    RequestMemory memory,
+    Clock clock) {
   private static final int MAX_PEOPLE = 20_000;
   private static final int BYTES_A_PERSON = 1500;
   private static final int MAX_OWNER = 100;
-
-  private final JdbcTemplate sql;
-  private final TransactionTemplate transaction;
-  private final ChangeLog changes;
-  private final Audit audit;
-  private final List<OwnerUsage> usages;
-  private final RequestMemory memory;
-  private final Clock clock;
 
   /** Something that belongs to owners, and that a new person must not inherit. */
   public interface OwnerUsage {
@@ -57,23 +56,6 @@ public final class People {
               description = "Whose links they make and manage from now on. No link moves.",
               example = "marketing")
           @Nullable String owner) {}
-
-  People(
-      JdbcTemplate sql,
-      TransactionTemplate transaction,
-      ChangeLog changes,
-      Audit audit,
-      List<OwnerUsage> usages,
-      RequestMemory memory,
-      Clock clock) {
-    this.sql = sql;
-    this.transaction = transaction;
-    this.changes = changes;
-    this.audit = audit;
-    this.usages = usages;
-    this.memory = memory;
-    this.clock = clock;
-  }
 
   public List<Person> all() {
     memory.reserve((long) BYTES_A_PERSON * count());
@@ -110,8 +92,10 @@ public final class People {
     }
     UUID id = UUID.randomUUID();
     sql.update(
-        "insert into person (id, issuer, subject, name, email, owner, role, signed_in_at) values"
-            + " (?, ?, ?, ?, ?, ?, ?, ?)",
+        """
+        insert into person (id, issuer, subject, name, email, owner, role, signed_in_at)
+        values (?, ?, ?, ?, ?, ?, ?, ?)
+        """,
         id,
         identity.issuer(),
         identity.subject(),
@@ -153,36 +137,33 @@ public final class People {
   public Person change(Caller caller, UUID id, Patch patch) {
     String owner = patch.owner() == null ? null : Input.line("owner", patch.owner(), MAX_OWNER);
     Boolean disabled = patch.disabled();
-    return transaction.execute(
-        status -> {
-          Person before = where("p.id = ? for update", id).orElseThrow(People::notFound);
-          if (before.disabled() && caller.person() != null && caller.person().id().equals(id)) {
-            // Their request was let in just before they were disabled.
-            throw new Problem(
-                ProblemType.FORBIDDEN,
-                "You have been disabled, so only another admin can change that.");
-          }
-          if (owner != null && !owner.equals(before.owner())) {
-            sql.update(
-                "update person set owner = ?, former_owners = array_remove(former_owners, owner) ||"
-                    + " owner where id = ?",
-                owner,
-                id);
-            audit.record(
-                caller,
-                Audit.Action.PERSON_UPDATED,
-                before.label() + " has the owner name " + owner);
-          }
-          if (disabled != null && disabled != before.disabled()) {
-            sql.update("update person set disabled = ? where id = ?", disabled, id);
-            endLogins(id);
-            audit.record(
-                caller,
-                disabled ? Audit.Action.PERSON_DISABLED : Audit.Action.PERSON_ENABLED,
-                before.label());
-          }
-          return changed(id);
-        });
+    return transaction.execute(status -> change(caller, id, owner, disabled));
+  }
+
+  private Person change(
+      Caller caller, UUID id, @Nullable String owner, @Nullable Boolean disabled) {
+    Person before = where("p.id = ? for update", id).orElseThrow(People::notFound);
+    if (before.disabled() && caller.person() != null && caller.person().id().equals(id)) {
+      // Their request was let in just before they were disabled.
+      throw new Problem(
+          ProblemType.FORBIDDEN, "You have been disabled, so only another admin can change that.");
+    }
+    if (owner != null && !owner.equals(before.owner())) {
+      String update =
+          """
+          update person set owner = ?, former_owners = array_remove(former_owners, owner) || owner where id = ?
+          """;
+      sql.update(update, owner, id);
+      audit.record(
+          caller, Audit.Action.PERSON_UPDATED, before.label() + " has the owner name " + owner);
+    }
+    if (disabled != null && disabled != before.disabled()) {
+      sql.update("update person set disabled = ? where id = ?", disabled, id);
+      endLogins(id);
+      Audit.Action action = disabled ? Audit.Action.PERSON_DISABLED : Audit.Action.PERSON_ENABLED;
+      audit.record(caller, action, before.label());
+    }
+    return changed(id);
   }
 
   private void endLogins(UUID id) {

@@ -46,7 +46,7 @@ record PeopleController(People people, Audit audit) {
   }
 
   @GetMapping("/audit")
-  @KnownParameters({"actor", "action", "from", "to", "timeZone", "cursor"})
+  @KnownParameters
   @Operation(summary = "Read the audit trail, newest first")
   Audit.Page listAudit(@ParameterObject Audit.Query query) {
     return audit.find(query);

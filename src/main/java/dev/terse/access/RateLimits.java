@@ -1,35 +1,32 @@
 package dev.terse.access;
 
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.Proxies;
 import java.net.InetAddress;
 import java.util.HexFormat;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
 
 /** The rate limits. Each method spends one token or throws a 429. */
 @Component
-public final class RateLimits {
+public record RateLimits(AccessSettings settings, Buckets buckets, Proxies proxies) {
 
   /** How many times one client's share of password attempts all clients get together. */
   private static final int CLIENTS_PER_LINK = 10;
 
-  private final AccessSettings settings;
-  private final Buckets buckets;
-
-  RateLimits(AccessSettings settings, Buckets buckets) {
-    this.settings = settings;
-    this.buckets = buckets;
-  }
-
-  public void creation(Caller caller, Supplier<InetAddress> client) {
+  /** Counts the current request as one that makes links. */
+  public void creation(Caller caller) {
     if (caller.key() != null) {
       spend("key " + caller.key().id(), settings.rateKey());
     } else if (caller.person() != null) {
       spend("person " + caller.person().id(), settings.rateKey());
     } else if (!caller.can(Permission.CREATE)) {
-      spend("anonymous " + network(client.get()), settings.rateAnonymous());
+      var current = (ServletRequestAttributes) RequestContextHolder.currentRequestAttributes();
+      spend("anonymous " + network(proxies.client(current.getRequest())), settings.rateAnonymous());
     }
   }
 

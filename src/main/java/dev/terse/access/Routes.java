@@ -1,7 +1,7 @@
 package dev.terse.access;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.security.authorization.AuthorizationDecision;
@@ -52,19 +52,16 @@ final class Routes {
   private Routes() {}
 
   static List<Line> lines() {
-    return TABLE
-        .lines()
-        .map(line -> line.split(" +", 3))
-        .flatMap(
-            cells ->
-                Stream.of(cells[1].split(",", -1))
-                    .map(
-                        method ->
-                            new Line(
-                                cells[0].equals("NONE") ? null : Permission.valueOf(cells[0]),
-                                method.equals("ANY") ? null : HttpMethod.valueOf(method),
-                                List.of(cells[2].split(" ", -1)))))
-        .toList();
+    List<Line> lines = new ArrayList<>();
+    for (String[] cells : TABLE.lines().map(line -> line.split(" +", 3)).toList()) {
+      Permission needed = cells[0].equals("NONE") ? null : Permission.valueOf(cells[0]);
+      List<String> paths = List.of(cells[2].split(" ", -1));
+      for (String method : cells[1].split(",", -1)) {
+        lines.add(
+            new Line(needed, method.equals("ANY") ? null : HttpMethod.valueOf(method), paths));
+      }
+    }
+    return lines;
   }
 
   /** A request that is on no line needs an admin. */

@@ -20,40 +20,18 @@ import org.springframework.web.util.WebUtils;
 
 /** Logins to the web app. They live in PostgreSQL, so they hold across nodes and restarts. */
 @Component
-public final class SignIns {
+public record SignIns(
+    JdbcTemplate sql,
+    TransactionTemplate transaction,
+    Keys keys,
+    KeyUse use,
+    People people,
+    Audit audit,
+    Callers callers,
+    Site site,
+    Clock clock) {
   private static final String COOKIE = "terse_login";
   private static final Duration LIFETIME = Duration.ofDays(30);
-
-  private final JdbcTemplate sql;
-  private final TransactionTemplate transaction;
-  private final Keys keys;
-  private final KeyUse use;
-  private final People people;
-  private final Audit audit;
-  private final Callers callers;
-  private final Site site;
-  private final Clock clock;
-
-  SignIns(
-      JdbcTemplate sql,
-      TransactionTemplate transaction,
-      Keys keys,
-      KeyUse use,
-      People people,
-      Audit audit,
-      Callers callers,
-      Site site,
-      Clock clock) {
-    this.sql = sql;
-    this.transaction = transaction;
-    this.keys = keys;
-    this.use = use;
-    this.people = people;
-    this.audit = audit;
-    this.callers = callers;
-    this.site = site;
-    this.clock = clock;
-  }
 
   public void begin(String secret, HttpServletRequest request, HttpServletResponse response) {
     Caller caller = callers.check(secret, request);

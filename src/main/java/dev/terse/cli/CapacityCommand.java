@@ -1,13 +1,12 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Action;
-import dev.terse.cli.client.Api;
+import dev.terse.platform.http.QueryString;
 import java.io.IOException;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "capacity",
@@ -34,27 +33,8 @@ final class CapacityCommand extends Action {
 
   @Override
   public Integer call() throws IOException {
-    String query =
-        Api.query(
-            "alphabet",
-            alphabet,
-            "length",
-            length,
-            "attempts",
-            attempts,
-            "success",
-            success,
-            "fill",
-            fill,
-            "links",
-            links);
-    JsonNode report = api().get("/api/v1/capacity" + query);
-    print(
-        report,
-        report
-            .propertyStream()
-            .map(field -> "%-22s %s".formatted(field.getKey(), field.getValue().asString()))
-            .collect(Collectors.joining("\n")));
+    ObjectNode question = given("alphabet", "length", "attempts", "success", "fill", "links");
+    printLines(api().get("/api/v1/capacity?" + QueryString.from(question)), 22);
     return 0;
   }
 }

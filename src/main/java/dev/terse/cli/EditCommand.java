@@ -1,7 +1,5 @@
 package dev.terse.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.terse.cli.client.Action;
 import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Failure;
@@ -9,19 +7,16 @@ import dev.terse.cli.client.Filters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
+import org.springframework.core.Conventions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(
@@ -83,8 +78,6 @@ final class EditCommand extends Action {
       description = "Stop a running edit. Ctrl-C stops only this command.")
   @Nullable UUID cancel;
 
-  @CommandLine.Spec @Nullable CommandSpec command;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     boolean others =
@@ -97,17 +90,7 @@ final class EditCommand extends Action {
       throw new Failure(
           Failure.USAGE, "Give links and a change, or --undo alone, or --cancel alone.");
     }
-    if (cancel != null) {
-      api().delete(EDITS + "/" + cancel);
-    }
-    String id =
-        cancel != null
-            ? cancel.toString()
-            : (undo == null
-                    ? api().post(EDITS, request())
-                    : api().post(EDITS + "/" + undo + "/undo", Api.fields()))
-                .path("id")
-                .asString();
+    String id = start();
     if (!json && !dryRun && cancel == null) {
       warn("This is edit " + id + ". Give that ID to --cancel or --undo.");
     }
@@ -115,19 +98,24 @@ final class EditCommand extends Action {
     if (!json) {
       explain(report);
     }
-    print(
-        report,
-        "%s%,d matched, %,d changed, %,d rejected"
-            .formatted(
-                dryRun ? "Dry run: " : "",
-                report.path("matched").asLong(),
-                report.path("changed").asLong(),
-                report.path("rejected").asLong()));
-    return cancel != null
-            || (report.path("state").asString().equals("done")
-                && report.path("rejected").asLong() == 0)
-        ? 0
-        : Failure.REFUSED;
+    long changed = report.path("changed").asLong();
+    long rejected = report.path("rejected").asLong();
+    String counts =
+        "%,d matched, %,d changed, %,d rejected"
+            .formatted(report.path("matched").asLong(), changed, rejected);
+    print(report, (dryRun ? "Dry run: " : "") + counts);
+    boolean whole = report.path("state").asString().equals("done") && rejected == 0;
+    return cancel != null || whole ? 0 : Failure.REFUSED;
+  }
+
+  /** Returns the ID of the edit to follow. */
+  private String start() throws IOException {
+    if (cancel != null) {
+      api().delete(EDITS + "/" + cancel);
+      return cancel.toString();
+    }
+    String path = undo == null ? EDITS : EDITS + "/" + undo + "/undo";
+    return api().post(path, undo == null ? request() : Api.fields()).path("id").asString();
   }
 
   private ObjectNode request() {
@@ -138,67 +126,42 @@ final class EditCommand extends Action {
       throw new Failure(
           Failure.USAGE,
           "Give codes or a filter, or --all to change every link"
-              + (filters.domain == null ? "." : " on that domain."));
+              + (filters.domain() == null ? "." : " on that domain."));
     } else if (codes.isEmpty()) {
       return request.set("filter", filters.fields().setAll(Api.fields("all", all)));
     } else if (all != null || !onlyDomain) {
       throw new Failure(Failure.USAGE, "Give codes or a filter, not both.");
     }
-    return request.setAll(
-        Api.fields(
-            "links",
-            codes.stream()
-                .map(code -> Api.fields("code", code, "domain", filters.domain))
-                .toList()));
+    ArrayNode links = request.putArray("links");
+    codes.forEach(code -> links.add(Api.fields("code", code, "domain", filters.domain())));
+    return request;
   }
 
   private ObjectNode change() {
-    if ((delete && restore) || (from == null) != (to == null)) {
-      throw new Failure(
-          Failure.USAGE,
-          delete && restore
-              ? "Give --delete or --restore, not both."
-              : "--replace and --with go together.");
+    if (delete && restore) {
+      throw new Failure(Failure.USAGE, "Give --delete or --restore, not both.");
+    } else if ((from == null) != (to == null)) {
+      throw new Failure(Failure.USAGE, "--replace and --with go together.");
     }
+    Boolean deleted = (delete || restore) ? delete : null;
     ObjectNode change =
-        Api.fields(
-            "addTags",
-            addTags,
-            "removeTags",
-            removeTags,
-            "deleted",
-            (delete || restore) ? delete : null,
-            "replaceInUrl",
-            from == null ? null : Api.fields("from", from, "to", to));
-    cleared.forEach(
-        field ->
-            change.putNull(
-                Pattern.compile("-(.)")
-                    .matcher(field)
-                    .replaceAll(
-                        letter ->
-                            Matcher.quoteReplacement(letter.group(1).toUpperCase(Locale.ROOT)))));
-    return change.setAll(new SettingFlags.OfEdits().given(requireNonNull(command)));
+        Api.fields("addTags", addTags, "removeTags", removeTags, "deleted", deleted);
+    change.setAll(
+        Api.fields("replaceInUrl", from == null ? null : Api.fields("from", from, "to", to)));
+    cleared.forEach(flag -> change.putNull(Conventions.attributeNameToPropertyName(flag)));
+    return change.setAll(new SettingFlags.OfEdits().given(command()));
   }
 
   private void explain(JsonNode report) {
     if (dryRun) {
-      report
-          .path("sample")
-          .forEach(
-              item ->
-                  warn(
-                      item.path("code").asString()
-                          + ": "
-                          + item.path("before")
-                          + " → "
-                          + item.path("after")));
+      for (JsonNode item : report.path("sample")) {
+        warn(
+            item.path("code").asString() + ": " + item.path("before") + " → " + item.path("after"));
+      }
     }
-    report
-        .path("problems")
-        .forEach(
-            problem ->
-                warn(problem.path("code").asString() + ": " + problem.path("detail").asString()));
+    for (JsonNode problem : report.path("problems")) {
+      warn(problem.path("code").asString() + ": " + problem.path("detail").asString());
+    }
     if (!report.path("state").asString().equals("done")) {
       warn(report.path("detail").asString("The edit was cancelled."));
     }

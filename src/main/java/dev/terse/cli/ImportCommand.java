@@ -1,8 +1,8 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Action;
-import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Failure;
+import dev.terse.platform.http.QueryString;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -88,63 +91,41 @@ final class ImportCommand extends Action {
     }
     // A refusal in the middle of an upload would look like a broken connection.
     api().get("/api/v1/domains");
-    // An older server does not know update, so it is sent only if it is set.
     ObjectNode options =
-        Api.fields(
-            "dryRun",
-            dryRun,
-            "domain",
-            domain,
-            "owner",
-            owner,
-            "dateOrder",
-            dateOrder,
-            "timeZone",
-            timeZone,
-            "encoding",
-            encoding,
-            "layout",
-            layout,
-            "update",
-            update ? true : null);
-    columns.forEach((field, header) -> options.put("column." + Api.segment(field), header));
-    String query = Api.query(options);
-    JsonNode started =
-        api()
-            .upload(
-                "/api/v1/imports" + query,
-                file.equals("-")
-                    ? HttpRequest.BodyPublishers.ofInputStream(session()::in)
-                    : HttpRequest.BodyPublishers.ofFile(Path.of(file)));
+        given("dryRun", "domain", "owner", "dateOrder", "timeZone", "encoding", "layout");
+    // An older server does not know update, so it is sent only if it is set.
+    options.put("update", update ? true : null);
+    columns.forEach((field, header) -> options.put("column." + field, header));
+    JsonNode started = api().upload("/api/v1/imports?" + QueryString.from(options), content());
     String path = "/api/v1/imports/" + started.path("id").asString();
     JsonNode report = api().follow(path, "rowsDone", "rows", "rows");
     if (!json) {
       explain(report);
     }
-    print(
-        report,
-        "%s%,d imported, %s%,d skipped, %,d rejected"
-            .formatted(
-                dryRun ? "Dry run: " : "",
-                report.path("imported").asLong(),
-                update ? "%,d updated, ".formatted(report.path("updated").asLong()) : "",
-                report.path("skipped").asLong(),
-                report.path("rejected").asLong()));
+    Function<String, String> count = name -> "%,d %s".formatted(report.path(name).asLong(), name);
+    Stream<String> kinds = Stream.of("imported", "updated", "skipped", "rejected");
+    String counts =
+        kinds
+            .filter(name -> update || !name.equals("updated"))
+            .map(count)
+            .collect(Collectors.joining(", "));
+    print(report, (dryRun ? "Dry run: " : "") + counts);
     if (rows != null) {
       api().download(path + "/rows", rows, saved -> {});
     }
     if (sheet != null && report.path("rowsDone").asLong() > 0) {
-      api()
-          .exchange(
-              path
-                  + "/sheet?format="
-                  + (sheet.toString().toLowerCase(Locale.ROOT).endsWith(".xlsx") ? "xlsx" : "csv"),
-              HttpRequest.BodyPublishers.ofFile(Path.of(file)),
-              sheet);
+      String format = sheet.toString().toLowerCase(Locale.ROOT).endsWith(".xlsx") ? "xlsx" : "csv";
+      api().exchange(path + "/sheet?format=" + format, content(), sheet);
     }
     return state(report).equals("done") && report.path("rejected").asLong() == 0
         ? 0
         : Failure.REFUSED;
+  }
+
+  private HttpRequest.BodyPublisher content() throws IOException {
+    return file.equals("-")
+        ? HttpRequest.BodyPublishers.ofInputStream(session()::in)
+        : HttpRequest.BodyPublishers.ofFile(Path.of(file));
   }
 
   private void explain(JsonNode report) {
@@ -158,14 +139,11 @@ final class ImportCommand extends Action {
     }
     if (report.has("parameter")) {
       String parameter = report.get("parameter").asString();
-      warn(
-          "On the command line, "
-              + parameter
-              + " is "
-              + (parameter.startsWith("column.")
-                  ? "--column " + parameter.substring("column.".length()) + "=HEADER"
-                  : Action.flag(parameter))
-              + ".");
+      String flag =
+          parameter.startsWith("column.")
+              ? "--column " + parameter.substring("column.".length()) + "=HEADER"
+              : Action.flag(parameter);
+      warn("On the command line, " + parameter + " is " + flag + ".");
     }
   }
 

@@ -1,10 +1,11 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Api;
-import java.util.stream.Stream;
+import dev.terse.platform.http.QueryString;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The arguments that name one link. */
 final class OneLink {
@@ -14,14 +15,16 @@ final class OneLink {
   @Option(names = "--domain", description = "That code's domain, unless it is the default one.")
   @Nullable String domain;
 
-  /**
-   * The API's path of the link or of something below it. Takes more parameters as {@link Api#query}
-   * does.
-   */
-  String path(String below, @Nullable Object... parameters) {
+  /** The API's path of the link or of something below it. */
+  String path(String below) {
+    return path(below, Api.fields());
+  }
+
+  String path(String below, ObjectNode parameters) {
     return "/api/v1/links/"
         + Api.segment(code)
         + below
-        + Api.query(Stream.concat(Stream.of("domain", domain), Stream.of(parameters)).toArray());
+        + "?"
+        + QueryString.from(parameters.put("domain", domain));
   }
 }

@@ -1,8 +1,8 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Action;
-import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Filters;
+import dev.terse.platform.http.QueryString;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "qr", description = "Save a ZIP file with the QR codes of up to 10,000 links.")
 final class QrCommand extends Action {
@@ -41,27 +42,7 @@ final class QrCommand extends Action {
 
   @Override
   public Integer call() throws IOException {
-    return download(
-        "/api/v1/qr"
-            + Api.query(
-                filters
-                    .fields()
-                    .setAll(
-                        Api.fields(
-                            "format",
-                            format,
-                            "size",
-                            size,
-                            "color",
-                            color,
-                            "background",
-                            background,
-                            "margin",
-                            margin,
-                            "logo",
-                            logo,
-                            "scan",
-                            scan))),
-        file);
+    ObjectNode style = given("format", "size", "color", "background", "margin", "logo", "scan");
+    return download("/api/v1/qr" + filters.query() + "&" + QueryString.from(style), file);
   }
 }

@@ -3,9 +3,9 @@ package dev.terse.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.cli.client.Action;
-import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Failure;
 import dev.terse.cli.client.Filters;
+import dev.terse.platform.http.QueryString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.YearMonth;
@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "report", description = "Add up clicks by link, tag, owner, domain or UTM value.")
 final class ReportCommand extends Action {
@@ -67,28 +68,15 @@ final class ReportCommand extends Action {
   public Integer call() throws IOException {
     YearMonth whole = month == null ? null : month(month);
     String ending = String.valueOf(file).replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT);
-    String path =
-        "/api/v1/report"
-            + Api.query(
-                filters
-                    .fields()
-                    .setAll(
-                        Api.fields(
-                            "by",
-                            by,
-                            "from",
-                            whole == null ? from : whole.atDay(1).toString(),
-                            "to",
-                            whole == null ? to : whole.atEndOfMonth().toString(),
-                            "timeZone",
-                            zone.getId(),
-                            "compare",
-                            compare ? "previous" : null,
-                            "format",
-                            requireNonNullElse(
-                                format,
-                                json ? "json" : ending.matches("xlsx|json") ? ending : "csv"))));
-    return download(path, file);
+    ObjectNode query = filters.fields().setAll(given("by", "from", "to"));
+    query.put("timeZone", zone.getId()).put("compare", compare ? "previous" : null);
+    query.put(
+        "format",
+        requireNonNullElse(format, json ? "json" : ending.matches("xlsx|json") ? ending : "csv"));
+    if (whole != null) {
+      query.put("from", whole.atDay(1).toString()).put("to", whole.atEndOfMonth().toString());
+    }
+    return download("/api/v1/report?" + QueryString.from(query), file);
   }
 
   private YearMonth month(String text) {

@@ -36,20 +36,7 @@ final class RouteCommand extends Action {
   @Override
   public Integer call() throws IOException {
     JsonNode route =
-        api()
-            .get(
-                link.path(
-                    "/route",
-                    "system",
-                    system,
-                    "device",
-                    device,
-                    "country",
-                    country,
-                    "language",
-                    language,
-                    "at",
-                    at));
+        api().get(link.path("/route", given("system", "device", "country", "language", "at")));
     printFields(route, "url", "rule", "state");
     if (route.has("split") && !json) {
       warn(

@@ -35,33 +35,24 @@ abstract class SettingFlags implements CommandLine.IModelTransformer {
 
   @Override
   public CommandSpec transform(CommandSpec command) {
-    for (Setting<?> setting : settings) {
-      OptionSpec.Builder option =
-          OptionSpec.builder(flag(setting)).description(setting.description());
-      command.addOption(
-          (switch (setting.kind()) {
-                case TEXT -> option.type(String.class).paramLabel("<text>");
-                case TEXTS ->
-                    option
-                        .type(String[].class)
-                        .paramLabel("<text>")
-                        .description(setting.description() + " Repeat it for each.");
-                case TIME ->
-                    option
-                        .type(String.class)
-                        .paramLabel("<time>")
-                        .description(setting.description() + " Such as 2030-01-31T14:05:00Z.");
-                case OBJECTS ->
-                    option
-                        .type(String.class)
-                        .paramLabel("<json>")
-                        .description(setting.description() + " A JSON array, as in the API.");
-                case NUMBER -> option.type(Integer.class).paramLabel("<number>");
-                case FLAG -> option.type(Boolean.class);
-              })
-              .build());
-    }
+    settings.forEach(setting -> command.addOption(option(setting).build()));
     return command;
+  }
+
+  private OptionSpec.Builder option(Setting<?> setting) {
+    return switch (setting.kind()) {
+      case TEXT -> option(setting, String.class, "<text>", "");
+      case TEXTS -> option(setting, String[].class, "<text>", " Repeat it for each.");
+      case TIME -> option(setting, String.class, "<time>", " Such as 2030-01-31T14:05:00Z.");
+      case OBJECTS -> option(setting, String.class, "<json>", " A JSON array, as in the API.");
+      case NUMBER -> option(setting, Integer.class, "<number>", "");
+      case FLAG -> option(setting, Boolean.class, "", "");
+    };
+  }
+
+  private OptionSpec.Builder option(Setting<?> setting, Class<?> type, String label, String hint) {
+    String description = setting.description() + hint;
+    return OptionSpec.builder(flag(setting)).type(type).paramLabel(label).description(description);
   }
 
   /** Returns the flags that were given, as the fields of a request. */

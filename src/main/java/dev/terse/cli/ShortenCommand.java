@@ -1,10 +1,8 @@
 package dev.terse.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.terse.cli.client.Action;
-import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -13,9 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
@@ -48,8 +44,6 @@ final class ShortenCommand extends Action {
       description = "If a link has the external ID, apply the URL and the other flags to it.")
   @Nullable Boolean upsert;
 
-  @CommandLine.Spec @Nullable CommandSpec command;
-
   @Override
   public Integer call() throws IOException {
     Iterator<String> inputs =
@@ -60,11 +54,8 @@ final class ShortenCommand extends Action {
                 .filter(line -> !line.isBlank())
                 .iterator()
             : urls.iterator();
-    ObjectNode request =
-        Api.fields(
-            "alias", alias, "secret", secret, "reuse", !separate, "domain", domain, "upsert",
-            upsert);
-    request.setAll(new SettingFlags.OfNewLinks().given(requireNonNull(command)));
+    ObjectNode request = given("alias", "secret", "domain", "upsert").put("reuse", !separate);
+    request.setAll(new SettingFlags.OfNewLinks().given(command()));
     int exitCode = 0;
     while (inputs.hasNext()) {
       String url = inputs.next();

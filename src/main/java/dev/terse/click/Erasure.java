@@ -7,6 +7,7 @@ import java.util.List;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.Order;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
 /** Removes an erased link's clicks, also from the rows that sum all links. */
@@ -50,38 +51,30 @@ record Erasure(JdbcTemplate sql, Ageing ageing, ClickTotals totals) {
 
   private void subtract(String table, String counts, long linkId) {
     String pairs =
-        " where total.link_id = "
-            + RollUp.ALL_LINKS
-            + " and own.link_id = ? and own.start = total.start";
+        "total.link_id = " + RollUp.ALL_LINKS + " and own.link_id = ? and own.start = total.start";
+    String next = "select start from %s where link_id = ? limit ?".formatted(table);
+    String read =
+        """
+        select total.details, own.details, own.start from %1$s total, %1$s own where %2$s and own.start = any (?::timestamptz[])
+        """
+            .formatted(table, pairs);
+    String update =
+        "update %1$s total set %2$s, details = ?::json from %1$s own where %3$s and own.start = ?"
+            .formatted(table, counts, pairs);
+    String delete =
+        "delete from " + table + " where link_id = ? and start = any (?::timestamptz[])";
+    RowMapper<Object[]> remainder =
+        (row, n) -> {
+          Breakdown rest = Breakdown.of(row.getString(1));
+          rest.subtract(Breakdown.of(row.getString(2)));
+          return new Object[] {rest.toJson(), linkId, row.getObject(3, OffsetDateTime.class)};
+        };
     List<OffsetDateTime> starts;
     do {
-      starts =
-          sql.queryForList(
-              "select start from " + table + " where link_id = ? limit ?",
-              OffsetDateTime.class,
-              linkId,
-              ROWS_AT_ONCE);
+      starts = sql.queryForList(next, OffsetDateTime.class, linkId, ROWS_AT_ONCE);
       Object page = starts.stream().map(String::valueOf).toArray(String[]::new);
-      sql.batchUpdate(
-          "update %1$s total set %2$s, details = ?::json from %1$s own".formatted(table, counts)
-              + pairs
-              + " and own.start = ?",
-          sql.query(
-              "select total.details, own.details, own.start from %1$s total, %1$s own"
-                      .formatted(table)
-                  + pairs
-                  + " and own.start = any (?::timestamptz[])",
-              (row, n) -> {
-                Breakdown rest = Breakdown.of(row.getString(1));
-                rest.subtract(Breakdown.of(row.getString(2)));
-                return new Object[] {rest.toJson(), linkId, row.getObject(3, OffsetDateTime.class)};
-              },
-              linkId,
-              page));
-      sql.update(
-          "delete from " + table + " where link_id = ? and start = any (?::timestamptz[])",
-          linkId,
-          page);
+      sql.batchUpdate(update, sql.query(read, remainder, linkId, page));
+      sql.update(delete, linkId, page);
     } while (!starts.isEmpty());
   }
 }

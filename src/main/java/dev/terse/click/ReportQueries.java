@@ -117,20 +117,12 @@ public record ReportQueries(
   private Item item(Grouping by, ResultSet row, @Nullable Long previous) throws SQLException {
     String name = new String(row.getBytes("name"), UTF_8);
     int domainId = row.getInt("domain_id");
-    return by == Grouping.LINK
-        ? new Item(
-            domains.shortUrl(new ShortCode(domainId, name)),
-            row.getString("title"),
-            row.getLong("clicks"),
-            previous,
-            name,
-            domains.byId(domainId).host())
-        : new Item(
-            by == Grouping.DOMAIN ? domains.byId(domainId).host() : name,
-            null,
-            row.getLong("clicks"),
-            previous,
-            null,
-            null);
+    long clicks = row.getLong("clicks");
+    String host = domains.byId(domainId).host();
+    if (by == Grouping.LINK) {
+      String shortUrl = domains.shortUrl(new ShortCode(domainId, name));
+      return new Item(shortUrl, row.getString("title"), clicks, previous, name, host);
+    }
+    return new Item(by == Grouping.DOMAIN ? host : name, null, clicks, previous, null, null);
   }
 }

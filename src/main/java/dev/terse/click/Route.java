@@ -15,11 +15,11 @@ record Route(long destination, int code, boolean scan) {
   static @Nullable Route of(Target target, int choice, @Nullable String query) {
     boolean scan =
         query != null && query.contains("qr=1") && ("&" + query + "&").contains("&qr=1&");
-    return target.digests().isEmpty() && target.codeNumber() == 0 && !scan
+    return target.digests().isEmpty() && target.code().number() == 0 && !scan
         ? null
         : new Route(
             target.digests().isEmpty() ? 0 : target.digests().get(choice),
-            target.codeNumber(),
+            target.code().number(),
             scan);
   }
 

@@ -27,7 +27,13 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Reads statistics from the roll-ups. */
 @Component
-public final class StatisticsQueries {
+public record StatisticsQueries(
+    JdbcClient sql,
+    TransactionTemplate transaction,
+    Clock clock,
+    RequestMemory memory,
+    RouteRankings routes,
+    TopLinks top) {
   private static final int MAX_SHARES = 250;
   private static final int BYTES_AN_ITEM = 300;
 
@@ -75,33 +81,11 @@ public final class StatisticsQueries {
         and (select count(distinct d.start + quarter * interval '15 minutes' <@ tstzrange(:from, :to)) from unnest(quarters) quarter) = 2
       """;
 
-  private final JdbcClient sql;
-  private final TransactionTemplate transaction;
-  private final Clock clock;
-  private final RequestMemory memory;
-  private final RouteRankings routes;
-  private final TopLinks top;
-
   /** The rankings that only one link has, or only many. */
   private record Extras(
       @Nullable List<Statistics.TopLink> topLinks,
       @Nullable List<Statistics.Share> destinations,
       @Nullable List<Statistics.Share> codes) {}
-
-  StatisticsQueries(
-      JdbcClient sql,
-      TransactionTemplate transaction,
-      Clock clock,
-      RequestMemory memory,
-      RouteRankings routes,
-      TopLinks top) {
-    this.top = top;
-    this.routes = routes;
-    this.memory = memory;
-    this.sql = sql;
-    this.clock = clock;
-    this.transaction = transaction;
-  }
 
   public Statistics of(Link link, Caller caller, Statistics.Query query) {
     String scope = "link_id = " + link.id();

@@ -40,8 +40,10 @@ record TopLinks(JdbcClient sql, Links links, ClickTotals totals, Domains domains
 
   List<Statistics.TopLink> of(String scope, Map<String, Object> parameters) {
     String query =
-        "select link_id, sum(clicks) from (%s) q group by 1 having sum(clicks) > 0 order by 2 desc,"
-            + " 1 limit %d";
+        """
+        select link_id, sum(clicks) from (%s) q
+        group by 1 having sum(clicks) > 0 order by 2 desc, 1 limit %d
+        """;
     Map<Long, Long> clicks = new LinkedHashMap<>();
     sql.sql(query.formatted(StatisticsQueries.QUARTERS.formatted(scope), TOP_LINKS))
         .params(parameters)

@@ -19,19 +19,18 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Registers, changes and removes domains. */
 @Component
-public final class DomainRegistry {
+public record DomainRegistry(
+    JdbcTemplate sql,
+    TransactionTemplate transaction,
+    ChangeLog changes,
+    Domains domains,
+    DestinationPolicy destinations,
+    Usage usage,
+    Audit audit) {
   private static final int MAX_DOMAINS = 1000;
 
   /** Every node keeps all fallbacks in memory. */
   private static final int MAX_FALLBACK_BYTES = 4 << 20;
-
-  private final JdbcTemplate sql;
-  private final TransactionTemplate transaction;
-  private final ChangeLog changes;
-  private final Domains domains;
-  private final DestinationPolicy destinations;
-  private final Usage usage;
-  private final Audit audit;
 
   /** What the registry must ask the owner of links. */
   public interface Usage {
@@ -51,23 +50,6 @@ public final class DomainRegistry {
       @Schema(example = "https://example.com/", nullable = true) @Nullable String rootUrl,
       @Schema(nullable = true) @Nullable String notFoundUrl,
       @Schema(nullable = true) @Nullable String expiredUrl) {}
-
-  DomainRegistry(
-      JdbcTemplate sql,
-      TransactionTemplate transaction,
-      ChangeLog changes,
-      Domains domains,
-      DestinationPolicy destinations,
-      Usage usage,
-      Audit audit) {
-    this.audit = audit;
-    this.usage = usage;
-    this.sql = sql;
-    this.transaction = transaction;
-    this.changes = changes;
-    this.domains = domains;
-    this.destinations = destinations;
-  }
 
   public Domain get(String host) {
     return domains
@@ -93,8 +75,10 @@ public final class DomainRegistry {
     String notFound = fallback("notFoundUrl", request.notFoundUrl(), host);
     String expired = fallback("expiredUrl", request.expiredUrl(), host);
     String insert =
-        "insert into domain (host, root_url, not_found_url, expired_url) values (?, ?, ?, ?) on"
-            + " conflict do nothing";
+        """
+        insert into domain (host, root_url, not_found_url, expired_url)
+        values (?, ?, ?, ?) on conflict do nothing
+        """;
     if (!audit.recordIf(
         caller,
         Audit.Action.DOMAIN_CREATED,
@@ -105,29 +89,30 @@ public final class DomainRegistry {
     return get(host);
   }
 
-  /** Changes the fallbacks whose names pass the test, and keeps the others. */
+  /**
+   * Changes the fallbacks whose names pass the test, and keeps the others. A refusal does not spoil
+   * the caller's transaction.
+   */
   public Domain edit(Caller caller, String host, Fallbacks given, Predicate<String> changed) {
     Domain domain = get(host);
+    Object[] values = {
+      changed.test("rootUrl"), fallback("rootUrl", given.rootUrl(), domain.host()),
+      changed.test("notFoundUrl"), fallback("notFoundUrl", given.notFoundUrl(), domain.host()),
+      changed.test("expiredUrl"), fallback("expiredUrl", given.expiredUrl(), domain.host()),
+      domain.id()
+    };
+    String update =
+        """
+        update domain set root_url = case when ? then ? else root_url end,
+          not_found_url = case when ? then ? else not_found_url end,
+          expired_url = case when ? then ? else expired_url end
+        where id = ?
+        """;
     audit.recordIf(
         caller,
         Audit.Action.DOMAIN_UPDATED,
         domain.host(),
-        () ->
-            changes.write(
-                ChangeLog.Topic.DOMAINS,
-                """
-                update domain set root_url = case when ? then ? else root_url end,
-                  not_found_url = case when ? then ? else not_found_url end,
-                  expired_url = case when ? then ? else expired_url end
-                where id = ?
-                """,
-                changed.test("rootUrl"),
-                fallback("rootUrl", given.rootUrl(), domain.host()),
-                changed.test("notFoundUrl"),
-                fallback("notFoundUrl", given.notFoundUrl(), domain.host()),
-                changed.test("expiredUrl"),
-                fallback("expiredUrl", given.expiredUrl(), domain.host()),
-                domain.id()));
+        () -> changes.write(ChangeLog.Topic.DOMAINS, update, values));
     return get(host);
   }
 

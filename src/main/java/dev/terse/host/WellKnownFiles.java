@@ -8,6 +8,7 @@ import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
@@ -20,18 +21,10 @@ import tools.jackson.databind.json.JsonMapper;
  * security.txt.
  */
 @Component
-public final class WellKnownFiles {
+public record WellKnownFiles(JdbcTemplate sql, Audit audit) {
   public static final List<String> NAMES =
       List.of("apple-app-site-association", "assetlinks.json", "security.txt");
   public static final int MAX_BYTES = 128 << 10;
-
-  private final JdbcTemplate sql;
-  private final Audit audit;
-
-  WellKnownFiles(JdbcTemplate sql, Audit audit) {
-    this.audit = audit;
-    this.sql = sql;
-  }
 
   static boolean isJson(String name) {
     return !name.endsWith(".txt");
@@ -56,20 +49,14 @@ public final class WellKnownFiles {
     if (isJson(known(name))) {
       checkJson(name, content);
     }
+    String upsert =
+        """
+        insert into well_known select id, ?, ? from domain where id = ? for key share
+        on conflict (domain_id, name) do update set content = excluded.content
+        """;
+    BooleanSupplier write = () -> sql.update(upsert, name, bytes, domain.id()) > 0;
     audit.recordIf(
-        caller,
-        Audit.Action.DOMAIN_UPDATED,
-        domain.host() + " has a new " + name,
-        () ->
-            sql.update(
-                    """
-                    insert into well_known select id, ?, ? from domain where id = ? for key share
-                    on conflict (domain_id, name) do update set content = excluded.content
-                    """,
-                    name,
-                    bytes,
-                    domain.id())
-                > 0);
+        caller, Audit.Action.DOMAIN_UPDATED, domain.host() + " has a new " + name, write);
   }
 
   /** Returns whether there was such a file. */

@@ -13,4 +13,10 @@ public interface Job<R> {
    * revoked, this throws, and so rolls that work back.
    */
   void update(UnaryOperator<R> change);
+
+  /**
+   * Throws if {@link #update} would. It is cheap, so work that stores nothing for a long time can
+   * call it at every step.
+   */
+  void checkRunning();
 }

@@ -1,5 +1,7 @@
 package dev.terse.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.terse.access.Caller;
 import dev.terse.access.Callers;
 import dev.terse.platform.http.Problem;
@@ -30,6 +32,8 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(JobQueue.class);
 
+  private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
   private final Kind<R> kind;
   private final JobStore store;
   private final Callers callers;
@@ -55,14 +59,10 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
     this.store = store;
     this.callers = callers;
     permits = new Semaphore(kind.capacity());
+    int size = kind.atOnce();
+    var names = new CustomizableThreadFactory(kind.name() + "-");
     threads =
-        new ThreadPoolExecutor(
-            kind.atOnce(),
-            kind.atOnce(),
-            1,
-            TimeUnit.MINUTES,
-            new LinkedBlockingQueue<>(),
-            new CustomizableThreadFactory(kind.name() + "-"));
+        new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), names);
     threads.allowCoreThreadTimeOut(true);
   }
 
@@ -73,12 +73,8 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   /** The subject is what the audit trail says of the job. */
   public R start(Caller caller, R report, String subject, Preparation<R> preparation) {
     if (!permits.tryAcquire()) {
-      throw new Problem(
-          ProblemType.UNAVAILABLE,
-          kind.capacity()
-              + " "
-              + kind.name()
-              + "s are waiting already. Try again when one has ended.");
+      String detail = "%s %ss are waiting already. Try again when one has ended.";
+      throw new Problem(ProblemType.UNAVAILABLE, detail.formatted(kind.capacity(), kind.name()));
     }
     Work<R> work = null;
     try {
@@ -105,25 +101,49 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
     threads.execute(task);
   }
 
-  private void run(Caller caller, UUID id, Work<R> work) {
-    Job<R> job =
-        new Job<>() {
-          @Override
-          public UUID id() {
-            return id;
-          }
+  private final class Running implements Job<R> {
+    private final Caller caller;
+    private final UUID id;
+    private long checkedAt = System.nanoTime();
 
-          @Override
-          public void update(UnaryOperator<R> change) {
-            if (threads.isShutdown()) {
-              throw new Problem(ProblemType.UNAVAILABLE, "The server was stopped.");
-            } else if (!callers.stillHolds(caller)) {
-              throw accessLost();
-            } else if (!store.update(kind, id, change)) {
-              throw new Problem(ProblemType.CONFLICT, "This " + kind.name() + " has ended.");
-            }
-          }
-        };
+    /** Why the job must stop. It is kept here, because a parser may wrap what its input throws. */
+    private volatile @Nullable Problem stop;
+
+    Running(Caller caller, UUID id) {
+      this.caller = caller;
+      this.id = id;
+    }
+
+    @Override
+    public UUID id() {
+      return id;
+    }
+
+    @Override
+    public void update(UnaryOperator<R> change) {
+      if (threads.isShutdown()) {
+        stop = new Problem(ProblemType.UNAVAILABLE, "The server was stopped.");
+      } else if (!callers.stillHolds(caller)) {
+        stop = accessLost();
+      } else if (!store.update(kind, id, change)) {
+        stop = new Problem(ProblemType.CONFLICT, "This " + kind.name() + " has ended.");
+      }
+      if (stop != null) {
+        throw stop;
+      }
+    }
+
+    @Override
+    public void checkRunning() {
+      if (System.nanoTime() - checkedAt > CHECK_NANOS) {
+        update(UnaryOperator.identity());
+        checkedAt = System.nanoTime();
+      }
+    }
+  }
+
+  private void run(Caller caller, UUID id, Work<R> work) {
+    Running job = new Running(caller, id);
     try {
       // It may have been cancelled while it waited.
       job.update(UnaryOperator.identity());
@@ -132,7 +152,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
     } catch (InterruptedException stopping) {
       end(id, Report.FAILED, "The server was stopped.");
     } catch (IOException | RuntimeException | Error failure) {
-      end(id, Report.FAILED, Problem.from(failure).getMessage());
+      end(id, Report.FAILED, Problem.from(requireNonNullElse(job.stop, failure)).getMessage());
     } finally {
       finish(id, work);
     }

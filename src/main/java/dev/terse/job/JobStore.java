@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -52,8 +53,9 @@ public final class JobStore implements People.OwnerUsage {
     transaction.executeWithoutResult(
         status -> {
           sql.update(
-              "insert into import_job (id, kind, owner, report, seen_at) values (?, ?, ?, '{}',"
-                  + " now())",
+              """
+              insert into import_job (id, kind, owner, report, seen_at) values (?, ?, ?, '{}', now())
+              """,
               report.id(),
               kind.name(),
               caller.owner());
@@ -84,34 +86,21 @@ public final class JobStore implements People.OwnerUsage {
    * and stops.
    */
   <R extends Report<R>> R get(Kind<R> kind, Caller caller, UUID id) {
-    Stored<R> stored =
-        read(
-            kind,
-            "id = ? and " + VISIBLE,
-            id,
-            kind.name(),
-            caller.managesAllLinks(),
-            caller.owner());
+    boolean all = caller.managesAllLinks();
+    Stored<R> stored = read(kind, "id = ? and " + VISIBLE, id, kind.name(), all, caller.owner());
     if (stored.report().running() && stored.silent()) {
-      update(
-          kind,
-          id,
-          report ->
-              report.ended(Report.FAILED, "The server stopped during this " + kind.name() + "."));
+      String cause = "The server stopped during this " + kind.name() + ".";
+      update(kind, id, report -> report.ended(Report.FAILED, cause));
       return read(kind, "id = ?", id).report();
     }
     return stored.report();
   }
 
   <R extends Report<R>> List<R> recent(Kind<R> kind, Caller caller, Predicate<R> wanted) {
-    return sql
-        .query(
-            "select id from import_job where " + VISIBLE + " order by created_at desc limit 1000",
-            (row, n) -> row.getObject(1, UUID.class),
-            kind.name(),
-            caller.managesAllLinks(),
-            caller.owner())
-        .stream()
+    String query =
+        "select id from import_job where " + VISIBLE + " order by created_at desc limit 1000";
+    Object[] values = {kind.name(), caller.managesAllLinks(), caller.owner()};
+    return sql.query(query, (row, n) -> row.getObject(1, UUID.class), values).stream()
         .map(id -> get(kind, caller, id).brief())
         .filter(wanted)
         .limit(LISTED)
@@ -126,27 +115,24 @@ public final class JobStore implements People.OwnerUsage {
     return transaction.execute(
         status -> {
           R report = read(kind, "id = ? for no key update", id).report();
-          if (report.running()) {
-            save(kind, change.apply(report));
+          R changed = report.running() ? change.apply(report) : report;
+          if (!changed.equals(report)) {
+            save(kind, changed);
           }
           return report.running();
         });
   }
 
-  private <R extends Report<R>> Stored<R> read(
-      Kind<R> kind, String condition, Object... arguments) {
-    return sql
-        .query(
-            "select report, additions, seen_at < now() - interval '20 seconds' from import_job"
-                + " where "
-                + condition,
-            (row, n) -> {
-              ObjectNode fields = (ObjectNode) Json.MAPPER.readTree(row.getString(1));
-              fields.setAll((ObjectNode) Json.MAPPER.readTree(row.getString(2)));
-              return new Stored<>(Json.MAPPER.treeToValue(fields, kind.type()), row.getBoolean(3));
-            },
-            arguments)
-        .stream()
+  private <R extends Report<R>> Stored<R> read(Kind<R> kind, String condition, Object... values) {
+    String query =
+        "select report, additions, seen_at < now() - interval '20 seconds' from import_job where ";
+    RowMapper<Stored<R>> reader =
+        (row, n) -> {
+          ObjectNode fields = (ObjectNode) Json.MAPPER.readTree(row.getString(1));
+          fields.setAll((ObjectNode) Json.MAPPER.readTree(row.getString(2)));
+          return new Stored<>(Json.MAPPER.treeToValue(fields, kind.type()), row.getBoolean(3));
+        };
+    return sql.query(query + condition, reader, values).stream()
         .findAny()
         .orElseThrow(
             () -> new Problem(ProblemType.NOT_FOUND, "There is no such " + kind.name() + "."));
@@ -156,8 +142,10 @@ public final class JobStore implements People.OwnerUsage {
     ObjectNode fields = Json.MAPPER.valueToTree(report);
     ObjectNode additions = fields.deepCopy().retain(kind.additions());
     sql.update(
-        "update import_job set report = ?::json, additions = ?::json, seen_at = clock_timestamp()"
-            + " where id = ?",
+        """
+        update import_job set report = ?::json, additions = ?::json, seen_at = clock_timestamp()
+        where id = ?
+        """,
         fields.remove(kind.additions()).toString(),
         additions.toString(),
         report.id());
@@ -171,12 +159,8 @@ public final class JobStore implements People.OwnerUsage {
 
   @Scheduled(fixedDelay = 3000)
   void showSignsOfLife() {
-    alive
-        .keySet()
-        .forEach(
-            id ->
-                database.whileUp(
-                    () -> sql.update("update import_job set seen_at = now() where id = ?", id)));
+    String update = "update import_job set seen_at = now() where id = ?";
+    alive.keySet().forEach(id -> database.whileUp(() -> sql.update(update, id)));
   }
 
   /** One at a time, since each may take a million rows of other tables with it. */
@@ -185,8 +169,10 @@ public final class JobStore implements People.OwnerUsage {
     database.whileUp(
         () ->
             sql.queryForList(
-                    "select id from import_job where seen_at < now() - interval '7 days' order by"
-                        + " seen_at desc limit 10000",
+                    """
+                    select id from import_job where seen_at < now() - interval '7 days'
+                    order by seen_at desc limit 10000
+                    """,
                     UUID.class)
                 .forEach(id -> sql.update("delete from import_job where id = ?", id)));
   }

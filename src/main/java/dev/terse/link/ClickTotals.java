@@ -11,15 +11,10 @@ import org.springframework.stereotype.Component;
  * the indexes of links.
  */
 @Component
-public final class ClickTotals {
-  private final JdbcTemplate sql;
+public record ClickTotals(JdbcTemplate sql) {
 
   /** A number of clicks to add to one link. */
   public record Count(long linkId, long clicks, long bots) {}
-
-  ClickTotals(JdbcTemplate sql) {
-    this.sql = sql;
-  }
 
   public void add(List<Count> counts) {
     if (!counts.isEmpty()) {

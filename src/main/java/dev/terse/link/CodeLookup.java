@@ -77,13 +77,8 @@ public final class CodeLookup {
       JdbcTemplate sql, List<ShortCode.Key> keys, String columns, RowMapper<T> mapper) {
     for (ShortCode.Key key : keys) {
       String query =
-          "select "
-              + columns
-              + " from "
-              + CODES
-              + " where key_domain = ? and "
-              + column(key)
-              + " = ?";
+          "select %s from %s where key_domain = ? and %s = ?"
+              .formatted(columns, CODES, column(key));
       List<T> found = sql.query(query, mapper, key.domainId(), key.text());
       if (!found.isEmpty()) {
         return found.get(0);

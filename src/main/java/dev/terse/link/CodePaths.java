@@ -20,7 +20,10 @@ import org.springframework.stereotype.Component;
  * forwards paths.
  */
 @Component
-public final class CodePaths {
+public record CodePaths(JdbcTemplate sql, ChangeLog changes) {
+  /** The key of the path lock. Nodes of every release use it, so it never changes. */
+  private static final String LOCK = "'link_path'::regclass::oid::bigint";
+
   /**
    * Selects the leading codes of each given code, as spelt and folded. For a/b/c they are a and
    * a/b.
@@ -63,9 +66,6 @@ public final class CodePaths {
       """
           .formatted(ABOVE);
 
-  private final JdbcTemplate sql;
-  private final ChangeLog changes;
-
   /**
    * What a change to one link asks for.
    *
@@ -79,12 +79,10 @@ public final class CodePaths {
     }
   }
 
-  private record Asked(int claim, ShortCode code, String owner) {}
+  /** Another transaction has the path lock. {@link LinkTransactions} catches this, and waits. */
+  static final class LockBusy extends RuntimeException {}
 
-  CodePaths(JdbcTemplate sql, ChangeLog changes) {
-    this.sql = sql;
-    this.changes = changes;
-  }
+  private record Asked(int claim, ShortCode code, String owner) {}
 
   /**
    * Does the same as {@link #refusals}, and keeps the answer true until the current transaction
@@ -147,14 +145,9 @@ public final class CodePaths {
           slashed.add(new Asked(0, code.shortCode(), ""));
         }
         if (hasSlash(code.shortCode()) || link.settings().forwardPath()) {
+          String folded = ShortCode.fold(code.text());
           rows.add(
-              new Object[] {
-                link.id(),
-                code.domainId(),
-                code.ignoreCase(),
-                ShortCode.fold(code.text()),
-                code.text()
-              });
+              new Object[] {link.id(), code.domainId(), code.ignoreCase(), folded, code.text()});
         }
       }
     }
@@ -169,13 +162,20 @@ public final class CodePaths {
     }
   }
 
+  /** Waits for the path lock. The transaction must not hold any other lock yet. */
+  void awaitLock() {
+    sql.execute("select pg_advisory_xact_lock(" + LOCK + ")");
+  }
+
   /**
-   * Waits for other changes of paths. It also turns off JIT, because PostgreSQL overestimates these
-   * queries and would spend longer compiling them than running them.
+   * Takes the path lock if it is free. It also turns off JIT, because PostgreSQL overestimates
+   * these queries and would spend longer compiling them than running them.
    */
-  public void lock() {
-    sql.execute(
-        "set local jit = off; select pg_advisory_xact_lock('link_path'::regclass::oid::bigint)");
+  private void lock() {
+    String query = "select pg_try_advisory_xact_lock(" + LOCK + "), set_config('jit', 'off', true)";
+    if (!sql.query(query, (row, n) -> row.getBoolean(1)).get(0)) {
+      throw new LockBusy();
+    }
   }
 
   private static void ask(int claim, Stream<ShortCode> codes, String owner, List<Asked> asked) {
@@ -200,13 +200,9 @@ public final class CodePaths {
   }
 
   private static boolean anyUnder(List<ShortCode> lower, List<ShortCode> upper) {
+    List<String> prefixes = upper.stream().map(top -> ShortCode.fold(top + "/")).toList();
     return lower.stream()
-        .anyMatch(
-            code ->
-                upper.stream()
-                    .anyMatch(
-                        top ->
-                            ShortCode.fold(code.toString()).startsWith(ShortCode.fold(top + "/"))));
+        .anyMatch(code -> prefixes.stream().anyMatch(ShortCode.fold(code.toString())::startsWith));
   }
 
   private static Problem underAnother() {

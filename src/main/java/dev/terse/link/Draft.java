@@ -61,4 +61,9 @@ public record Draft(
         ? Digest.shortened(domainId + " " + settings.owner() + "\n" + settings.url())
         : null;
   }
+
+  /** Whether storing it takes the path lock. */
+  public boolean touchesPaths() {
+    return settings.forwardPath() || claim(code).touchesPaths();
+  }
 }

@@ -16,16 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Finds links by their external IDs. A unique index decides which of two rivals gets an ID. */
 @Component
-public final class ExternalIds {
-  private final JdbcTemplate sql;
-  private final LateIndexes indexes;
-  private final ThisCell cell;
-
-  ExternalIds(JdbcTemplate sql, LateIndexes indexes, ThisCell cell) {
-    this.sql = sql;
-    this.indexes = indexes;
-    this.cell = cell;
-  }
+public record ExternalIds(JdbcTemplate sql, LateIndexes indexes, ThisCell cell) {
 
   /**
    * The reason why no link may get an ID here, if there is one. In both cases, the ID might not

@@ -96,11 +96,11 @@ public final class LateIndexes {
    * session's lock.
    */
   private boolean buildUnlessAnotherNodeDoes() throws SQLException {
-    try (Connection turn = pool.getConnection();
+    try (Connection locking = pool.getConnection();
         Connection work = pool.getConnection();
         Statement statements = work.createStatement()) {
-      turn.setAutoCommit(false);
-      JdbcTemplate lock = new JdbcTemplate(new SingleConnectionDataSource(turn, true));
+      locking.setAutoCommit(false);
+      JdbcTemplate lock = new JdbcTemplate(new SingleConnectionDataSource(locking, true));
       lock.execute("set local idle_in_transaction_session_timeout = 0");
       if (!Boolean.TRUE.equals(
           lock.queryForObject(
@@ -124,8 +124,9 @@ public final class LateIndexes {
   private List<String> missing() {
     List<String> valid =
         sql.queryForList(
-            "select indexrelid::regclass::text from pg_index where indrelid = 'link'::regclass and"
-                + " indisvalid",
+            """
+            select indexrelid::regclass::text from pg_index where indrelid = 'link'::regclass and indisvalid
+            """,
             String.class);
     return INDEXES.keySet().stream().filter(name -> !valid.contains(name)).toList();
   }

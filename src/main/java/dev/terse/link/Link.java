@@ -125,11 +125,12 @@ public class Link {
       return Optional.empty();
     }
     deleted = wanted;
-    return change(deleted ? LinkEvent.Action.DELETED : LinkEvent.Action.RESTORED, settings);
+    return Optional.of(
+        change(deleted ? LinkEvent.Action.DELETED : LinkEvent.Action.RESTORED, settings));
   }
 
   /** Keeps only what stops the code from being issued again. */
-  public Optional<LinkEvent.Changed> erase() {
+  public LinkEvent.Changed erase() {
     createdBy = "";
     createdAt = Instant.EPOCH;
     deleted = true;
@@ -137,10 +138,10 @@ public class Link {
     return change(LinkEvent.Action.ERASED, LinkSettings.ownedBy(""));
   }
 
-  private Optional<LinkEvent.Changed> change(LinkEvent.Action action, LinkSettings after) {
+  private LinkEvent.Changed change(LinkEvent.Action action, LinkSettings after) {
     LinkEvent.Changed event = new LinkEvent.Changed(this, action, settings, code(), codes().size());
     apply(after);
-    return Optional.of(event);
+    return event;
   }
 
   private void apply(LinkSettings after) {
@@ -151,10 +152,7 @@ public class Link {
     reuseKey = null;
   }
 
-  /**
-   * A limit that a link did not have counts from zero. This is not called for an undo, which must
-   * not reopen a used-up link.
-   */
+  /** A limit that a link did not have counts from zero. */
   public void startLimitIfNew(LinkSettings edited) {
     if (settings.maxVisits() == null && edited.maxVisits() != null) {
       visits = 0;

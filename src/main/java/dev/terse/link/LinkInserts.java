@@ -97,8 +97,9 @@ public class LinkInserts {
       Map<Long, Link> byId = open.stream().collect(Collectors.toMap(Link::id, link -> link));
       List<Link> displaced = new ArrayList<>();
       sql.query(
-          "select id, xmin = pg_current_xact_id()::xid, domain_id, code from link where id = any"
-              + " (?)",
+          """
+          select id, xmin = pg_current_xact_id()::xid, domain_id, code from link where id = any (?)
+          """,
           row -> {
             Link link = requireNonNull(byId.get(row.getLong(1)));
             boolean same = link.shortCode().equals(new ShortCode(row.getInt(3), row.getString(4)));

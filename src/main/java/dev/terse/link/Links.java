@@ -4,22 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
-import dev.terse.destination.Destination;
-import dev.terse.host.BlockedHosts;
 import dev.terse.host.Domains;
 import dev.terse.link.settings.ExternalId;
-import dev.terse.link.settings.LinkSettings;
-import dev.terse.link.settings.LinkState;
 import dev.terse.platform.cell.ThisCell;
-import dev.terse.platform.http.Problem;
-import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.RequestMemory;
-import dev.terse.platform.store.Digest;
-import dev.terse.platform.store.Times;
 import jakarta.persistence.EntityManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Repository;
 
-/** Reads stored links, and shows them as far as a caller may see them. */
+/** Loads and locks stored links, a page of memory at a time. */
 @Repository
 public class Links {
   /** The heap that a loaded link takes with its view, as an expression on its row. */
@@ -44,80 +33,29 @@ public class Links {
         + 12 * (coalesce(octet_length(rules), 0) + coalesce(octet_length(added_codes), 0)))
       """;
 
-  private static final String SUMMARY =
-      """
-      id, domain_id, code, owner, password_hash, deleted, disabled, starts_at, expires_at, %s as protected, %s as bytes, split is not null or rules is not null as varies,
-      encode(substr(sha256(convert_to(url, 'UTF8')), 1, 16), 'hex')::uuid as url
-      """
-          .formatted(LinkSettings.PROTECTED, BYTES);
-
   private final EntityManager jpa;
   private final JdbcTemplate sql;
   private final Domains domains;
-  private final BlockedHosts blocked;
+
   private final ThisCell cell;
-  private final Clock clock;
+
   private final RequestMemory memory;
 
-  /**
-   * Enough of a link to recognise it. It is small, however long the destination is.
-   *
-   * @param url the destination's {@link Digest#shortened} digest
-   * @param open whether anybody can learn the destination now, by visiting the link
-   * @param bytes the heap that the whole link would take
-   */
-  public record Summary(
-      long id,
-      ShortCode code,
-      String owner,
-      boolean deleted,
-      UUID url,
-      boolean open,
-      int bytes,
-      @Nullable String passwordHash) {}
+  Links(EntityManager jpa, JdbcTemplate sql, Domains domains, ThisCell cell, RequestMemory memory) {
 
-  Links(
-      EntityManager jpa,
-      JdbcTemplate sql,
-      Domains domains,
-      BlockedHosts blocked,
-      ThisCell cell,
-      Clock clock,
-      RequestMemory memory) {
     this.memory = memory;
     this.jpa = jpa;
     this.sql = sql;
     this.domains = domains;
-    this.blocked = blocked;
+
     this.cell = cell;
-    this.clock = clock;
   }
 
   /**
    * Returns the link with this code. A link that is out of the caller's reach counts as not found.
    */
   public Link get(Caller caller, @Nullable String domain, String code) {
-    return reachable(caller, jpa.find(Link.class, idOf(domain, code)));
-  }
-
-  public LinkView view(Link link, Caller caller) {
-    return view(link, caller, null);
-  }
-
-  /** Also gives the HTTP status of one item in a bulk answer. */
-  public LinkView view(Link link, Caller caller, @Nullable Integer status) {
-    return LinkView.of(link, caller, status, domains, stateOf(link, clock.millis()));
-  }
-
-  public LinkState stateOf(Link link, long now) {
-    LinkSettings settings = link.settings();
-    return LinkState.stored(
-            link.isDeleted(), settings.disabled(), settings.maxVisits(), link.visits())
-        .at(
-            now,
-            LinkState.millis(settings.startsAt(), 0),
-            LinkState.millis(settings.expiresAt(), Long.MAX_VALUE),
-            blocked.blocksAny(settings.urls().stream().map(Destination::hostNameOf).toList()));
+    return LinkAccess.reachable(caller, jpa.find(Link.class, idOf(domain, code)));
   }
 
   public Map<UUID, Link> byReuseKey(Collection<UUID> keys) {
@@ -126,7 +64,7 @@ public class Links {
 
   /** Loads links for the current request, once it has reserved their memory. */
   public Map<Long, Link> byId(Collection<Long> ids) {
-    memory.reserve(summariesById(ids).values().stream().mapToLong(Summary::bytes).sum());
+    memory.reserve(sizes(ids).values().stream().mapToLong(bytes -> bytes).sum());
     return load(ids);
   }
 
@@ -143,6 +81,11 @@ public class Links {
    * The leading IDs whose links fit in {@linkplain RequestMemory#PAGE_BYTES one page} of memory.
    */
   public List<Long> firstPage(List<Long> ids) {
+    Map<Long, Integer> sizes = sizes(ids);
+    return RequestMemory.firstPage(ids, id -> sizes.getOrDefault(id, 0));
+  }
+
+  private Map<Long, Integer> sizes(Collection<Long> ids) {
     Map<Long, Integer> bytes = new HashMap<>();
     sql.query(
         "select id, " + BYTES + " from link where id = any (?)",
@@ -150,7 +93,7 @@ public class Links {
           bytes.put(row.getLong(1), row.getInt(2));
         },
         (Object) ids.toArray(Long[]::new));
-    return RequestMemory.firstPage(ids, id -> bytes.getOrDefault(id, 0));
+    return bytes;
   }
 
   /**
@@ -183,23 +126,11 @@ public class Links {
     return where("id", ids).collect(Collectors.toMap(Link::id, link -> link));
   }
 
-  public Map<ShortCode.Key, Summary> summaries(Stream<ShortCode.Key> keys) {
-    return CodeLookup.all(sql, keys, SUMMARY, this::summary);
-  }
-
-  public Map<Long, Summary> summariesById(Collection<Long> ids) {
-    return summariesWhere("id", Long.class, ids.toArray(Long[]::new));
-  }
-
-  public Map<UUID, Summary> summariesByReuseKey(Collection<UUID> keys) {
-    return summariesWhere("reuse_key", UUID.class, keys.toArray(UUID[]::new));
-  }
-
   private long idOf(@Nullable String domain, String code) {
     cell.requireOwn("code", code);
     Long id = idOf(new ShortCode(domains.named(domain).id(), code));
     if (id == null) {
-      throw notFound();
+      throw LinkAccess.notFound();
     }
     return id;
   }
@@ -239,25 +170,6 @@ public class Links {
     jpa.clear();
   }
 
-  static Link reachable(Caller caller, Link link) {
-    if (!caller.reaches(link.settings().owner())) {
-      throw notFound();
-    }
-    if (link.isErased()) {
-      throw new Problem(ProblemType.GONE, "This link was erased.");
-    }
-    return link;
-  }
-
-  public static Link editable(Caller caller, Link link) {
-    if (!caller.manages(reachable(caller, link).settings().owner())) {
-      throw new Problem(
-          ProblemType.FORBIDDEN,
-          "This link belongs to another owner. Only they, a manager or an admin can change it.");
-    }
-    return link;
-  }
-
   private Stream<Link> where(String attribute, Collection<?> values) {
     String query = "from Link where " + attribute + " in :values";
     return values.isEmpty()
@@ -267,42 +179,5 @@ public class Links {
             .setParameter("values", values)
             .getResultList()
             .stream();
-  }
-
-  private <K> Map<K, Summary> summariesWhere(String column, Class<K> type, K[] values) {
-    Map<K, Summary> found = new HashMap<>();
-    sql.query(
-        "select %1$s, %2$s from link where %1$s = any (?)".formatted(column, SUMMARY),
-        row -> {
-          found.put(row.getObject(1, type), summary(row, 0));
-        },
-        (Object) values);
-    return found;
-  }
-
-  private Summary summary(ResultSet row, int rowNumber) throws SQLException {
-    ShortCode code = new ShortCode(row.getInt("domain_id"), row.getString("code"));
-    LinkState state =
-        LinkState.stored(row.getBoolean("deleted"), row.getBoolean("disabled"), null, 0)
-            .at(
-                clock.millis(),
-                LinkState.millis(Times.read(row, "starts_at"), 0),
-                LinkState.millis(Times.read(row, "expires_at"), Long.MAX_VALUE),
-                false);
-    boolean open =
-        state == LinkState.ACTIVE && !row.getBoolean("protected") && !row.getBoolean("varies");
-    return new Summary(
-        row.getLong("id"),
-        code,
-        row.getString("owner"),
-        row.getBoolean("deleted"),
-        row.getObject("url", UUID.class),
-        open,
-        row.getInt("bytes"),
-        row.getString("password_hash"));
-  }
-
-  public static Problem notFound() {
-    return new Problem(ProblemType.NOT_FOUND, "There is no link with this code on this domain.");
   }
 }

@@ -90,7 +90,7 @@ final class LocalCache {
       // An entry that was found by dropping punctuation does not count in the middle of a path.
       if (target != null
           && target.forwardsPath()
-          && (code.trimmed().equals(code) || target.code().equals(code.text()))) {
+          && (code.trimmed().equals(code) || target.code().text().equals(code.text()))) {
         return target.mayYield(path, leading.subList(0, i)) ? null : target;
       }
     }
@@ -129,7 +129,7 @@ final class LocalCache {
     if (target == null) {
       misses.put(path, stamp);
     } else {
-      ShortCode code = path.cutTo(target.code());
+      ShortCode code = path.cutTo(target.code().text());
       hits.put(code, hit(code, target, stamp.position()));
     }
   }
@@ -139,7 +139,7 @@ final class LocalCache {
     return new Hit(
         target,
         group,
-        target.firstCode() == null ? group : group(ShortCode.parse(target.firstCode())),
+        target.code().first() == null ? group : group(ShortCode.parse(target.code().first())),
         position);
   }
 

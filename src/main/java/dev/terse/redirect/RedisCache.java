@@ -9,6 +9,7 @@ import dev.terse.platform.store.Redis;
 import io.lettuce.core.SetArgs;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
@@ -25,8 +26,7 @@ record RedisCache(Redis redis, Instance instance) {
    * Changes whenever a target's fields do, so that nodes of two releases never read each other's
    * entries.
    */
-  private static final String FORMAT =
-      Digest.hex(Json.typesOf(Target.class).keySet().toString()).substring(0, 6);
+  private static final String FORMAT = Digest.hex(fieldsOf(Target.class)).substring(0, 6);
 
   /** A target that was read after every change up to {@code position}. */
   record Entry(long position, Target target) {}
@@ -48,7 +48,7 @@ record RedisCache(Redis redis, Instance instance) {
     redis.send(
         commands ->
             commands.set(
-                key(new ShortCode(domainId, entry.target().code())),
+                key(new ShortCode(domainId, entry.target().code().text())),
                 Json.MAPPER.writeValueAsBytes(entry),
                 SetArgs.Builder.ex(LIFETIME)));
   }
@@ -62,5 +62,14 @@ record RedisCache(Redis redis, Instance instance) {
 
   byte[] key(ShortCode code) {
     return instance.redisKey("link:" + FORMAT + ":" + code);
+  }
+
+  private static String fieldsOf(Class<?> type) {
+    return type.isRecord()
+        ? Stream.of(type.getRecordComponents())
+            .map(field -> field.getName() + fieldsOf(field.getType()))
+            .toList()
+            .toString()
+        : "";
   }
 }

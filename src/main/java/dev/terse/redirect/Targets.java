@@ -137,7 +137,7 @@ final class Targets implements ChangeLog.Follower {
     }
     Target target = database.find(code);
     inDatabase.count(target != null);
-    if (target != null && !target.isProtected() && redis.available()) {
+    if (target != null && !target.guard().hidesDestination() && redis.available()) {
       redis.put(code.domainId(), new RedisCache.Entry(stamp.position(), target));
     }
     return target;

@@ -37,10 +37,10 @@ record Visit(Request request, Domain domain, String path, ShortCode code, boolea
 
   /** What follows the link's code and the slash after it, as it was sent. */
   String rest(Target target) {
-    if (!target.forwardsPath() || code.cutTo(target.code()).equals(code)) {
+    if (!target.forwardsPath() || code.cutTo(target.code().text()).equals(code)) {
       return "";
     }
-    int segments = 1 + StringUtils.countOccurrencesOf(target.code(), "/");
+    int segments = 1 + StringUtils.countOccurrencesOf(target.code().text(), "/");
     return SLASH.split(path.substring(1), segments + 1)[segments];
   }
 

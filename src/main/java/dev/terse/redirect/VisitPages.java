@@ -36,7 +36,7 @@ record VisitPages(Domains domains, Site site) {
   }
 
   VisitAnswer askToContinue(Visit visit, Target target) {
-    return page(200, "continue", visit, target, Map.of("limited", target.limited()));
+    return page(200, "continue", visit, target, Map.of("limited", target.guard().limited()));
   }
 
   private VisitAnswer page(
@@ -44,12 +44,12 @@ record VisitPages(Domains domains, Site site) {
     Map<String, Object> model = new HashMap<>(more);
     model.put(
         "shortUrl",
-        Percent.decode(domains.shortUrl(new ShortCode(visit.domain().id(), target.code()))));
+        Percent.decode(domains.shortUrl(new ShortCode(visit.domain().id(), target.code().text()))));
     String root = visit.domain().isDefault() ? site.path() : "";
     String rest = visit.rest(target).isEmpty() ? "" : "/" + visit.rest(target);
     String query = visit.query() == null ? "" : "?" + visit.query();
     model.put("press", UUID.randomUUID());
-    model.put("action", root + "/" + Percent.PATH.encode(target.code() + rest) + query);
+    model.put("action", root + "/" + Percent.PATH.encode(target.code().text() + rest) + query);
     return new VisitAnswer.Page(status, "visit/" + name, model);
   }
 }

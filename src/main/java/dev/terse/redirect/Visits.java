@@ -6,6 +6,8 @@ import dev.terse.code.CodeRules;
 import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.host.BlockedHosts;
+import dev.terse.link.settings.LinkState;
+import dev.terse.link.settings.Passwords;
 import dev.terse.link.visit.Target;
 import dev.terse.link.visit.TargetQueries;
 import dev.terse.platform.cell.ThisCell;
@@ -43,14 +45,14 @@ record Visits(
    */
   @Nullable VisitAnswer atOnce(Visit visit, Target target) {
     long now = clock.millis();
-    if (!visit.reads() || visit.previews(target) || target.limited()) {
+    if (!visit.reads() || visit.previews(target) || target.guard().limited()) {
       return null;
-    } else if (target.isGone(now, blocked)) {
-      return target.hasRunOut(now, blocked) ? afterExpiry(visit, target) : null;
+    } else if (router.state(target, now) != LinkState.ACTIVE) {
+      return afterExpiry(visit, target, now);
     }
-    return target.guarded() || now < target.startsAt()
+    return target.guard().needsForm()
         ? null
-        : redirect(visit, target, target.status(), now);
+        : redirect(visit, target, target.forwarding().status(), now);
   }
 
   /** Answers any visit. May wait, and throws every refusal. */
@@ -61,7 +63,7 @@ record Visits(
       cell.requireOwn("code", code.text());
     }
     Target target = code.isPossible() ? targets.find(code, wasRemembered) : null;
-    if (target != null && target.limited()) {
+    if (target != null && target.guard().limited()) {
       target = stored.find(code);
       // This comes second, so it sees any press that spent the last visit before the look-up.
       if (target != null && stored.isRepeat(press(visit, target))) {
@@ -71,16 +73,19 @@ record Visits(
     long now = clock.millis();
     if (target == null) {
       return unknown(visit);
-    } else if (target.isGone(now, blocked)) {
-      return orGone(target.hasRunOut(now, blocked) ? afterExpiry(visit, target) : null);
-    } else if (now < target.startsAt()) {
+    }
+    LinkState state = router.state(target, now);
+    if (state.isGone()) {
+      return orGone(afterExpiry(visit, target, now));
+    } else if (state == LinkState.SCHEDULED) {
       throw notFound();
-    } else if (visit.reads() && visit.previews(target) && !target.isProtected()) {
+    } else if (visit.reads() && visit.previews(target) && !target.guard().hidesDestination()) {
       return pages.preview(visit, target);
-    } else if (target.guarded() && (visit.reads() || visit.is("POST"))) {
+    } else if (target.guard().needsForm() && (visit.reads() || visit.is("POST"))) {
       return guarded(visit, target, now);
-    } else if (!target.guarded() && (visit.reads() || target.status() >= 307)) {
-      return redirect(visit, target, target.status(), now);
+    } else if (!target.guard().needsForm()
+        && (visit.reads() || target.forwarding().status() >= 307)) {
+      return redirect(visit, target, target.forwarding().status(), now);
     } else if (visit.is("POST")) {
       // The form may have been loaded before its password or limit was lifted.
       return redirect(visit, target, 303, now);
@@ -91,25 +96,28 @@ record Visits(
   private VisitAnswer guarded(Visit visit, Target target, long now) {
     // This comes first, so that a path which cannot be forwarded spends no visit.
     Router.Trip trip = router.route(visit, target, now);
-    if (target.passwordHash() != null) {
+    String hash = target.guard().passwordHash();
+    if (hash != null) {
       if (visit.reads()) {
         return pages.askPassword(visit, target);
       }
       String password = visit.strictField("password");
       if (!limits.passwordAttempt(
-          target.linkId(), proxies.client(visit.request()), () -> target.opensWith(password))) {
+          target.linkId(),
+          proxies.client(visit.request()),
+          () -> Passwords.matches(password, hash))) {
         return pages.wrongPassword(visit, target);
       }
     } else if (visit.reads()
-        && (target.confirm()
+        && (target.guard().confirm()
             || visit.previews(target)
             || visit.is("HEAD")
             || visit.isPrefetch()
             || clicks.isBot(visit.header(HttpHeader.USER_AGENT)))) {
       return pages.askToContinue(visit, target);
     }
-    int status = visit.reads() ? target.status() : 303;
-    if (!target.limited() || stored.spendVisit(target, press(visit, target))) {
+    int status = visit.reads() ? target.forwarding().status() : 303;
+    if (!target.guard().limited() || stored.spendVisit(target, press(visit, target))) {
       return counted(visit, target, trip, status, now);
     } else if (stored.isRepeat(press(visit, target))) {
       return uncounted(target, trip, status, now);
@@ -117,20 +125,17 @@ record Visits(
     // The link has changed since it was read, most likely because somebody else spent its last
     // visit.
     Target latest = stored.find(visit.code());
-    return orGone(
-        latest != null && latest.hasRunOut(now, blocked) ? afterExpiry(visit, latest) : null);
+    return orGone(latest == null ? null : afterExpiry(visit, latest, now));
   }
 
   /**
    * The redirect of an expired or used-up link, which is not a click. Returns null if there is
    * none.
    */
-  private @Nullable VisitAnswer afterExpiry(Visit visit, Target target) {
-    String url = target.expiredUrl() == null ? visit.domain().expiredUrl() : target.expiredUrl();
+  private @Nullable VisitAnswer afterExpiry(Visit visit, Target target, long now) {
+    String url = router.afterExpiry(target, visit.domain(), now);
     boolean follows = (visit.reads() || visit.is("POST")) && !visit.previews(target);
-    return url == null || !follows || blocked.blocks(Destination.hostNameOf(url))
-        ? null
-        : new VisitAnswer.Redirect(302, url, NO_STORE);
+    return url == null || !follows ? null : new VisitAnswer.Redirect(302, url, NO_STORE);
   }
 
   /**
@@ -165,12 +170,15 @@ record Visits(
     // A browser must not keep a redirect past its expiry, nor repeat one that is limited or may
     // differ next time.
     boolean kept =
-        (status == 301 || status == 308) && !target.limited() && !target.destinations().vary();
+        (status == 301 || status == 308)
+            && !target.guard().limited()
+            && !target.destinations().vary();
     return new VisitAnswer.Redirect(
         status,
         trip.location(),
         kept
-            ? "private, max-age=" + Math.min(PERMANENT_SECONDS, (target.expiresAt() - now) / 1000)
+            ? "private, max-age="
+                + Math.min(PERMANENT_SECONDS, (target.lifetime().expiresAt() - now) / 1000)
             : NO_STORE);
   }
 

@@ -9,6 +9,7 @@ import dev.terse.platform.http.RequestMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
@@ -35,17 +36,13 @@ public record Logos(JdbcTemplate sql, Audit audit, RequestMemory memory) {
       throw new Problem(ProblemType.TOO_LARGE, "The logo is larger than 2 MiB.");
     }
     byte[] png = Logo.read(file, memory::reserve).png();
-    audit.recordIf(
-        caller,
-        Audit.Action.DOMAIN_UPDATED,
-        domain.host() + " has a new logo",
-        () ->
-            sql.update(
-                    "insert into logo select id, ? from domain where id = ? for key share on"
-                        + " conflict (domain_id) do update set png = excluded.png",
-                    png,
-                    domain.id())
-                > 0);
+    String upsert =
+        """
+        insert into logo select id, ? from domain where id = ? for key share
+        on conflict (domain_id) do update set png = excluded.png
+        """;
+    BooleanSupplier write = () -> sql.update(upsert, png, domain.id()) > 0;
+    audit.recordIf(caller, Audit.Action.DOMAIN_UPDATED, domain.host() + " has a new logo", write);
   }
 
   void delete(Caller caller, Domain domain) {

@@ -5,19 +5,19 @@ import dev.terse.link.Link;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
+import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.RequestMemory;
 import dev.terse.transfer.Spreadsheet;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -40,7 +40,7 @@ final class QrArchive {
   private final RequestMemory memory;
 
   /** Drawing keeps a core busy. */
-  private final Semaphore turn = new Semaphore(1, true);
+  private final Permits permits = new Permits(1, Duration.ofSeconds(10));
 
   QrArchive(Links links, LinkFinder finder, Domains domains, Logos logos, RequestMemory memory) {
     this.links = links;
@@ -51,8 +51,7 @@ final class QrArchive {
   }
 
   /** Opens the output only once nothing more can be refused. */
-  void write(LinkFilter filter, QrStyle style, IOSupplier<OutputStream> output)
-      throws IOException, InterruptedException {
+  void write(LinkFilter filter, QrStyle style, IOSupplier<OutputStream> output) throws IOException {
     List<Long> ids = finder.idsAfter(filter, 0, MAX_LINKS + 1);
     if (ids.size() > MAX_LINKS) {
       throw Problem.invalid("The filter matches more than 10,000 links. Narrow it.");
@@ -63,19 +62,14 @@ final class QrArchive {
           "size",
           "is too large for so many PNG files with a logo, which may have 3 billion pixels"
               + " together; choose a smaller one, or SVG");
-    } else if (!turn.tryAcquire(10, TimeUnit.SECONDS)) {
-      throw Problem.busy();
     }
-    try {
+    try (var unusedPermit = permits.take()) {
       memory.reserve(RequestMemory.PAGE_BYTES + style.bytes() + 500L * ids.size());
       for (Link first : links.page(ids.subList(0, Math.min(1, ids.size())))) {
         // A size that is too small for one code is usually too small for all, so it is refused
         // here.
-        var unused =
-            new QrCode(
-                domains.shortUrl(first.shortCode()),
-                style,
-                style.logo() ? logos.find(first.domainId()).orElse(null) : null);
+        Logo logo = style.logo() ? logos.find(first.domainId()).orElse(null) : null;
+        var unused = new QrCode(domains.shortUrl(first.shortCode()), style, logo);
       }
       ZipOutputStream zip = new ZipOutputStream(output.get());
       Map<Long, String> problems = draw(ids, style, zip);
@@ -84,17 +78,14 @@ final class QrArchive {
           Spreadsheet.csv(zip, ',', List.of("file", "shortUrl", "title", "problem"));
       each(
           ids,
-          (number, link) ->
-              index.row(
-                  Stream.of(
-                      problems.containsKey(link.id()) ? null : fileName(number, link, style),
-                      domains.shortUrl(link.shortCode()),
-                      link.settings().title(),
-                      problems.get(link.id()))));
+          (number, link) -> {
+            String problem = problems.get(link.id());
+            String file = problem == null ? fileName(number, link, style) : null;
+            String shortUrl = domains.shortUrl(link.shortCode());
+            index.row(Stream.of(file, shortUrl, link.settings().title(), problem));
+          });
       index.finish();
       zip.finish();
-    } finally {
-      turn.release();
     }
   }
 

@@ -7,13 +7,12 @@ import dev.terse.host.Domains;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
+import dev.terse.platform.http.FileBody;
 import dev.terse.platform.http.KnownParameters;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.RequestMemory;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
@@ -73,25 +72,7 @@ record QrController(
   }
 
   @GetMapping({"/api/v1/qr", "/app/qr"})
-  @KnownParameters({
-    "format",
-    "size",
-    "color",
-    "background",
-    "margin",
-    "logo",
-    "scan",
-    "q",
-    "tag",
-    "domain",
-    "owner",
-    "externalId",
-    "state",
-    "createdFrom",
-    "createdTo",
-    "deleted",
-    "timeZone"
-  })
+  @KnownParameters
   @Operation(summary = "Download the QR codes of up to 10,000 links that match a filter")
   @ApiResponse(
       responseCode = "200",
@@ -102,7 +83,7 @@ record QrController(
       @ParameterObject LinkQuery filter,
       @ParameterObject QrStyle.Query query,
       HttpServletResponse response)
-      throws IOException, InterruptedException {
+      throws IOException {
     archive.write(
         filters.listing(caller, filter),
         QrStyle.of(query),
@@ -119,12 +100,7 @@ record QrController(
   @Operation(
       summary = "Store the logo for a domain's QR codes",
       description = "A PNG or a JPEG of up to 2 MiB, and 2,048 pixels each way.")
-  @RequestBody(
-      required = true,
-      content =
-          @Content(
-              mediaType = "application/octet-stream",
-              schema = @Schema(type = "string", format = "binary")))
+  @FileBody
   void putLogo(Caller caller, @PathVariable String host, HttpServletRequest request)
       throws IOException {
     logos.put(caller, registry.get(host), request.getInputStream());

@@ -11,6 +11,7 @@ import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.KnownParameters;
+import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.transfer.Spreadsheet;
@@ -28,9 +29,8 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ class ReportController {
   private final LinkFilters filters;
 
   /** Bounds the temporary files, which last as long as their downloads. */
-  private final Semaphore turns = new Semaphore(8, true);
+  private final Permits permits = new Permits(8, Duration.ofSeconds(10));
 
   /** The answer in JSON. It is streamed, so this type only describes it. */
   @Schema(
@@ -89,23 +89,7 @@ class ReportController {
    * database.
    */
   @GetMapping({"/api/v1/report", "/app/report"})
-  @KnownParameters({
-    "by",
-    "from",
-    "to",
-    "timeZone",
-    "compare",
-    "format",
-    "q",
-    "tag",
-    "domain",
-    "owner",
-    "externalId",
-    "state",
-    "createdFrom",
-    "createdTo",
-    "deleted"
-  })
+  @KnownParameters
   @Operation(summary = "Add up clicks by link, tag, owner, domain or UTM value")
   @ApiResponse(
       responseCode = "200",
@@ -122,27 +106,21 @@ class ReportController {
       @ParameterObject LinkQuery query,
       @ParameterObject Question asked,
       HttpServletResponse response)
-      throws IOException, InterruptedException {
+      throws IOException {
     Grouping by = Input.choice("by", requireNonNullElse(asked.by(), "link"), Grouping.class);
     String ending = requireNonNullElse(asked.format(), "json");
     ReportFile.Format format = Input.choice("format", ending, ReportFile.Format.class);
     LinkFilter filter = filters.counting(caller, query);
-    if (!turns.tryAcquire(10, TimeUnit.SECONDS)) {
-      throw Problem.busy();
-    }
-    try (FileChannel spool =
-        spool(
-            out -> {
-              ReportFile file = ReportFile.of(format, by, out);
-              reports.read(
-                  filter,
-                  by,
-                  new Statistics.Query(
-                      asked.from(), asked.to(), null, asked.timeZone(), asked.compare()),
-                  Integer.MAX_VALUE,
-                  file);
-              file.finish();
-            })) {
+    Statistics.Query period =
+        new Statistics.Query(asked.from(), asked.to(), null, asked.timeZone(), asked.compare());
+    try (var unused = permits.take();
+        FileChannel spool =
+            spool(
+                out -> {
+                  ReportFile file = ReportFile.of(format, by, out);
+                  reports.read(filter, by, period, Integer.MAX_VALUE, file);
+                  file.finish();
+                })) {
       response.setContentType(format.mediaType);
       response.setContentLengthLong(spool.size());
       if (format != ReportFile.Format.JSON) {
@@ -151,8 +129,6 @@ class ReportController {
             "attachment; filename=terse-report-by-" + by.label() + "." + ending);
       }
       Channels.newInputStream(spool.position(0)).transferTo(response.getOutputStream());
-    } finally {
-      turns.release();
     }
   }
 

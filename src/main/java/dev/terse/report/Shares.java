@@ -1,6 +1,7 @@
 package dev.terse.report;
 
 import static java.util.Objects.requireNonNull;
+import static org.springframework.dao.support.DataAccessUtils.singleResult;
 
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
@@ -24,10 +25,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
 /**
@@ -78,7 +82,7 @@ public record Shares(
       throw Problem.invalid("expiresAt", "is in the past");
     }
     // The owner is stored, so that the share does not grow if its maker is promoted.
-    LinkQuery query = caller.seesAllOwners() ? given : given.withOwner(caller.owner());
+    LinkQuery query = caller.seesAllOwners() ? given : given.with("owner", caller.owner());
     if (given.owner() != null && !caller.reaches(given.owner())) {
       throw new Problem(
           ProblemType.FORBIDDEN, "owner", "must be your own, since you can read no other's links");
@@ -92,23 +96,14 @@ public record Shares(
           "An owner may have 200 shares, and all together 5,000. Revoke some first.");
     }
     UUID id = UUID.randomUUID();
-    audit.recordIf(
-        caller,
-        Audit.Action.SHARE_CREATED,
-        name + " (" + id + ")",
-        () ->
-            sql.update(
-                    "insert into share values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    id,
-                    TOKENS.draw(32),
-                    name,
-                    filter,
-                    caller.owner(),
-                    caller.keyId(),
-                    caller.personId(),
-                    Times.toSql(clock.instant()),
-                    Times.toSql(expiresAt))
-                > 0);
+    OffsetDateTime now = Times.toSql(clock.instant());
+    OffsetDateTime end = Times.toSql(expiresAt);
+    Object[] values = {
+      id, TOKENS.draw(32), name, filter, caller.owner(), caller.keyId(), caller.personId(), now, end
+    };
+    BooleanSupplier insert =
+        () -> sql.update("insert into share values (?, ?, ?, ?, ?, ?, ?, ?, ?)", values) > 0;
+    audit.recordIf(caller, Audit.Action.SHARE_CREATED, name + " (" + id + ")", insert);
     return where("id = ?", id).get(0);
   }
 
@@ -146,20 +141,15 @@ public record Shares(
   /** A share that has ended cannot be told from one that never was. */
   public Opened open(String token) {
     record Stored(Share share, @Nullable UUID keyId, @Nullable UUID personId) {}
-    Stored stored =
-        sql
-            .query(
-                "select * from share where token = ? and coalesce(expires_at > ?, true)",
-                (row, n) ->
-                    new Stored(
-                        read(row),
-                        row.getObject("key_id", UUID.class),
-                        row.getObject("person_id", UUID.class)),
-                token.matches("\\w{32}") ? token : "",
-                Times.toSql(clock.instant()))
-            .stream()
-            .findAny()
-            .orElse(null);
+    RowMapper<Stored> reader =
+        (row, n) ->
+            new Stored(
+                read(row),
+                row.getObject("key_id", UUID.class),
+                row.getObject("person_id", UUID.class));
+    String query = "select * from share where token = ? and coalesce(expires_at > ?, true)";
+    String wanted = token.matches("\\w{32}") ? token : "";
+    Stored stored = singleResult(sql.query(query, reader, wanted, Times.toSql(clock.instant())));
     Caller maker = stored == null ? null : callers.find(stored.keyId(), stored.personId());
     if (stored == null || maker == null || !maker.can(Permission.EDIT)) {
       throw new Problem(

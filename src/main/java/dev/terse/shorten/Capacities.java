@@ -17,14 +17,10 @@ import org.springframework.stereotype.Component;
 
 /** Answers questions about capacity, for any space of codes or for the one in use. */
 @Component
-public final class Capacities {
+public record Capacities(Fill fill, CodeSettings settings, ThisCell cell) {
   private static final double DEFAULT_SUCCESS = 0.9999;
 
   private static final double UUID_V4_DRAWS = Math.sqrt(Math.PI / 2 * Math.pow(2, 122));
-
-  private final Fill fill;
-  private final ThisCell cell;
-  private final CodeSettings settings;
 
   /** Numbers that may not fit a double exactly are decimal strings. */
   @Schema(name = "Capacity")
@@ -62,12 +58,6 @@ public final class Capacities {
     public boolean isEmpty() {
       return equals(new Question(null, null, null, null, null, null));
     }
-  }
-
-  Capacities(Fill fill, CodeSettings settings, ThisCell cell) {
-    this.cell = cell;
-    this.fill = fill;
-    this.settings = settings;
   }
 
   public Report ofThisInstance() {

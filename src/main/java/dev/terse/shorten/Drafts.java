@@ -8,13 +8,13 @@ import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domains;
 import dev.terse.link.ChosenCodes;
 import dev.terse.link.Draft;
+import dev.terse.link.settings.CheckedPatch;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
 
 /** Checks a request for a link. */
@@ -29,13 +29,13 @@ record Drafts(DestinationPolicy destinations, Domains domains, Clock clock, Chos
     request.settings().given().stream()
         .filter(setting -> setting != Setting.URL)
         .forEach(setting -> caller.need(Permission.CREATE, setting.name()));
-    return from(request, caller, request.settings().prepare(destinations));
+    return from(request, caller, request.settings().check(destinations));
   }
 
-  /** Takes the request's settings as they have been prepared, so that a password is hashed once. */
-  Draft from(ShortenRequest request, Caller caller, UnaryOperator<LinkSettings> prepared) {
+  /** Takes the request's settings as they have been checked, so that a password is hashed once. */
+  Draft from(ShortenRequest request, Caller caller, CheckedPatch patch) {
     String alias = request.alias();
-    LinkSettings settings = prepared.apply(LinkSettings.ownedBy(caller.owner()));
+    LinkSettings settings = patch.newLink(caller.owner());
     Draft.Style style =
         requireNonNullElse(request.secret(), false) ? Draft.Style.SECRET : Draft.Style.USUAL;
     if (alias != null) {

@@ -72,7 +72,7 @@ final class GroupCommit<I, O> implements AutoCloseable {
     try {
       Iterator<O> results = commit.apply(group.stream().map(Entry::item).toList()).iterator();
       group.forEach(entry -> entry.result().complete(results.next()));
-    } catch (RuntimeException | OutOfMemoryError failure) {
+    } catch (RuntimeException | Error failure) {
       // After an outage the commit may have gone through, so it must not be tried again.
       if (group.size() == 1 || DatabaseHealth.explains(failure)) {
         group.forEach(entry -> entry.result().completeExceptionally(failure));

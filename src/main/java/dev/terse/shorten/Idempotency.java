@@ -66,21 +66,16 @@ record Idempotency(JdbcTemplate sql, Links links, DatabaseHealth database, Clock
       return work.get();
     }
     String key = attempt.key();
-    UUID digest = attempt.digest();
+
     Instant now = clock.instant();
-    int claimed =
-        sql.update(
-            """
-            insert into idempotency as old values (?, ?, ?, ?, '')
-            on conflict (owner, key) do update set request = excluded.request, created_at = excluded.created_at
-            where old.created_at < ?
-            """,
-            owner,
-            key,
-            digest,
-            Times.toSql(now),
-            Times.toSql(now.minus(LIFETIME)));
-    if (claimed == 0) {
+    String claim =
+        """
+        insert into idempotency as old values (?, ?, ?, ?, '')
+        on conflict (owner, key) do update set request = excluded.request, created_at = excluded.created_at
+        where old.created_at < ?
+        """;
+    Object expired = Times.toSql(now.minus(LIFETIME));
+    if (sql.update(claim, owner, key, attempt.digest(), Times.toSql(now), expired) == 0) {
       return replay(owner, attempt);
     }
     List<Outcome> outcomes = work.get();

@@ -5,17 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
-import dev.terse.access.RateLimits;
 import dev.terse.link.LinkView;
-import dev.terse.link.Links;
+import dev.terse.link.LinkViews;
 import dev.terse.platform.http.Body;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
-import dev.terse.platform.http.Proxies;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -36,11 +32,8 @@ import tools.jackson.databind.JsonNode;
 
 @RestController
 @Tag(name = "Shorten")
-record ShortenController(
-    ShortenTransactions shortener, Links links, RateLimits limits, Proxies proxies) {
+record ShortenController(ShortenTransactions shortener, LinkViews views) {
   private static final int MAX_BULK = 1000;
-  private static final String IDEMPOTENCY =
-      "Makes a repeat within 24 hours give the same links. Up to 255 characters.";
 
   @PostMapping("/shorten")
   @Operation(
@@ -54,11 +47,6 @@ record ShortenController(
       responseCode = "200",
       description = "A reused or upserted link",
       content = @Content(schema = @Schema(implementation = LinkView.class)))
-  @Parameter(
-      in = ParameterIn.HEADER,
-      name = "Idempotency-Key",
-      description = IDEMPOTENCY,
-      schema = @Schema(type = "string"))
   void shorten(
       Caller caller,
       Body<ShortenRequest> body,
@@ -66,10 +54,11 @@ record ShortenController(
       HttpServletResponse response)
       throws IOException {
     JsonNode fields = body.tree(ShortenRequest.FIELDS);
-    limits.creation(caller, () -> proxies.client(request));
+
     Outcome.Stored stored =
-        shortener.one(caller, () -> ShortenRequest.of(fields), attempt(caller, request, fields));
-    LinkView link = links.view(stored.link(), caller);
+        shortener.one(
+            caller, () -> ShortenRequest.of(fields), () -> attempt(caller, request, fields));
+    LinkView link = views.of(stored.link(), caller);
     // Written here, since Spring's negotiation could answer 406 after the link has been made.
     boolean plain =
         requireNonNullElse(request.getHeader("Accept"), "").startsWith(MediaType.TEXT_PLAIN_VALUE);
@@ -94,21 +83,15 @@ record ShortenController(
                               implementation = Object.class,
                               types = "object",
                               anyOf = {LinkView.class, Problem.Document.class}))))
-  @Parameter(
-      in = ParameterIn.HEADER,
-      name = "Idempotency-Key",
-      description = IDEMPOTENCY,
-      schema = @Schema(type = "string"))
-  List<Object> shortenMany(Caller caller, Body<ShortenRequest[]> body, HttpServletRequest request)
-      throws InterruptedException {
+  List<Object> shortenMany(Caller caller, Body<ShortenRequest[]> body, HttpServletRequest request) {
     JsonNode array = body.tree(Map.of());
-    limits.creation(caller, () -> proxies.client(request));
+
     if (!array.isArray() || array.size() > MAX_BULK) {
       throw Problem.invalid("The body must be a JSON array of at most 1,000 objects.");
     }
     List<Supplier<ShortenRequest>> items = new ArrayList<>();
     array.forEach(item -> items.add(() -> ShortenRequest.of(item)));
-    return shortener.many(caller, items, attempt(caller, request, array)).stream()
+    return shortener.many(caller, items, () -> attempt(caller, request, array)).stream()
         .map(outcome -> answer(outcome, caller))
         .toList();
   }
@@ -116,7 +99,7 @@ record ShortenController(
   private Object answer(Outcome outcome, Caller caller) {
     return outcome instanceof Outcome.Refused refused
         ? refused.problem().document()
-        : links.view(outcome.orThrow().link(), caller, outcome.orThrow().status());
+        : views.of(outcome.orThrow().link(), caller, outcome.orThrow().status());
   }
 
   /** Anonymous callers share one owner, so their keys would reveal each other's links. */

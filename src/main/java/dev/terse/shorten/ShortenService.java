@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
@@ -119,26 +120,17 @@ public final class ShortenService {
 
   private Set<Link> attempt(List<Pending> batch) {
     List<Link> candidates = batch.stream().map(this::candidate).toList();
-    Map<Integer, Problem> refusals =
-        paths.claim(
-            IntStream.range(0, batch.size())
-                .mapToObj(i -> batch.get(i).draft.claim(candidates.get(i).code()))
-                .toList());
-    Set<Link> inserted =
-        inserts.insertUnlessTaken(
-            IntStream.range(0, batch.size())
-                .filter(i -> !refusals.containsKey(i))
-                .mapToObj(candidates::get)
-                .toList());
+    List<CodePaths.Claim> claims = new ArrayList<>();
+    candidates.forEach(link -> claims.add(batch.get(claims.size()).draft.claim(link.code())));
+    Map<Integer, Problem> refusals = paths.claim(claims);
+    IntStream allowed = IntStream.range(0, batch.size()).filter(i -> !refusals.containsKey(i));
+    Set<Link> inserted = inserts.insertUnlessTaken(allowed.mapToObj(candidates::get).toList());
     List<Link> left = candidates.stream().filter(link -> !inserted.contains(link)).toList();
     Map<UUID, Link> reusable =
         links.byReuseKey(left.stream().map(Link::reuseKey).filter(Objects::nonNull).toList());
-    Map<ExternalId, Long> takenIds =
-        externalIds.holders(
-            left.stream()
-                .map(link -> ExternalId.of(link.settings()))
-                .filter(Objects::nonNull)
-                .toList());
+    Stream<ExternalId> ids =
+        left.stream().flatMap(link -> Stream.ofNullable(ExternalId.of(link.settings())));
+    Map<ExternalId, Long> takenIds = externalIds.holders(ids.toList());
     for (int i = 0; i < batch.size(); i++) {
       Pending pending = batch.get(i);
       Link candidate = candidates.get(i);

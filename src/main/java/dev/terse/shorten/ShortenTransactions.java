@@ -1,20 +1,20 @@
 package dev.terse.shorten;
 
 import dev.terse.access.Caller;
+import dev.terse.access.RateLimits;
 import dev.terse.link.Draft;
+import dev.terse.link.LinkTransactions;
+import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.store.DatabaseHealth;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.PessimisticLockingFailureException;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Runs {@link ShortenService} in the right kind of transaction: a shared one for single requests,
@@ -24,53 +24,62 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public final class ShortenTransactions implements AutoCloseable {
 
-  private static final int DEADLOCK_TRIES = 5;
-
   private final ShortenService service;
   private final Drafts drafts;
   private final Upserts upserts;
   private final Idempotency idempotency;
-  private final TransactionTemplate transaction;
+  private final LinkTransactions transactions;
   private final DatabaseHealth database;
   private final ShortenMetrics metrics;
+  private final RateLimits limits;
   private final GroupCommit<Draft, Outcome> singles;
 
+  /**
+   * Links that may wait for the path lock have their own thread, so that no plain link waits behind
+   * them.
+   */
+  private final GroupCommit<Draft, Outcome> singlesWithPaths;
+
   /** More bulk requests at once would only take the connections and memory that visits need. */
-  private final Semaphore bulkTurns =
-      new Semaphore(Math.min(4, Runtime.getRuntime().availableProcessors()), true);
+  private final Permits bulks =
+      new Permits(Math.min(4, Runtime.getRuntime().availableProcessors()), Duration.ofSeconds(10));
 
   ShortenTransactions(
       ShortenService service,
       Drafts drafts,
       Upserts upserts,
       Idempotency idempotency,
-      TransactionTemplate transaction,
+      LinkTransactions transactions,
       DatabaseHealth database,
-      ShortenMetrics metrics) {
+      ShortenMetrics metrics,
+      RateLimits limits) {
     this.service = service;
     this.drafts = drafts;
     this.upserts = upserts;
     this.idempotency = idempotency;
-    this.transaction = transaction;
+    this.transactions = transactions;
     this.database = database;
     this.metrics = metrics;
+    this.limits = limits;
     this.singles = new GroupCommit<>(group -> commit(() -> service.store(group)));
+    this.singlesWithPaths = new GroupCommit<>(group -> commit(() -> service.store(group)));
   }
 
   /** Makes one link, or throws the problem. */
   public Outcome.Stored one(Caller caller, Supplier<ShortenRequest> request) {
-    return one(caller, request, null);
+    return one(caller, request, () -> null);
   }
 
+  /** The attempt is read after the rate limit, because its digest may be slow. */
   Outcome.Stored one(
-      Caller caller, Supplier<ShortenRequest> request, Idempotency.@Nullable Attempt attempt) {
+      Caller caller,
+      Supplier<ShortenRequest> request,
+      Supplier<Idempotency.@Nullable Attempt> attempt) {
+    limits.creation(caller);
+    Idempotency.Attempt keyed = attempt.get();
     Outcome outcome;
     try {
-      ShortenRequest read = request.get();
-      outcome =
-          attempt == null && !read.upserts()
-              ? singles.submit(drafts.from(read, caller))
-              : alone(caller, read, attempt);
+      outcome = store(caller, request.get(), keyed);
     } catch (RuntimeException failure) {
       outcome = new Outcome.Refused(Problem.from(failure));
     }
@@ -78,8 +87,12 @@ public final class ShortenTransactions implements AutoCloseable {
     return outcome.orThrow();
   }
 
-  private Outcome alone(
+  private Outcome store(
       Caller caller, ShortenRequest request, Idempotency.@Nullable Attempt attempt) {
+    if (attempt == null && !request.upserts()) {
+      Draft draft = drafts.from(request, caller);
+      return (draft.touchesPaths() ? singlesWithPaths : singles).submit(draft);
+    }
     Work work = new Work(caller);
     work.add(request);
     return work.run(attempt).get(0);
@@ -87,12 +100,12 @@ public final class ShortenTransactions implements AutoCloseable {
 
   /** Makes many links in one transaction. An item that is refused does not stop the others. */
   List<Outcome> many(
-      Caller caller, List<Supplier<ShortenRequest>> items, Idempotency.@Nullable Attempt attempt)
-      throws InterruptedException {
-    if (!bulkTurns.tryAcquire(10, TimeUnit.SECONDS)) {
-      throw Problem.busy();
-    }
-    try {
+      Caller caller,
+      List<Supplier<ShortenRequest>> items,
+      Supplier<Idempotency.@Nullable Attempt> attempt) {
+    limits.creation(caller);
+    Idempotency.Attempt keyed = attempt.get();
+    try (var unused = bulks.take()) {
       Work work = new Work(caller);
       for (Supplier<ShortenRequest> item : items) {
         try {
@@ -101,11 +114,9 @@ public final class ShortenTransactions implements AutoCloseable {
           work.refuse(problem);
         }
       }
-      List<Outcome> outcomes = work.run(attempt);
+      List<Outcome> outcomes = work.run(keyed);
       outcomes.forEach(metrics::answered);
       return outcomes;
-    } finally {
-      bulkTurns.release();
     }
   }
 
@@ -150,27 +161,16 @@ public final class ShortenTransactions implements AutoCloseable {
     }
   }
 
-  /**
-   * Two transactions can deadlock when both redraw in a crowded space, or upsert the same IDs. The
-   * loser is run again.
-   */
   private List<Outcome> commit(Supplier<List<Outcome>> work) {
-    for (int tries = 1; ; tries++) {
-      if (database.isDown()) {
-        throw Problem.databaseDown();
-      }
-      try {
-        return transaction.execute(status -> work.get());
-      } catch (PessimisticLockingFailureException deadlock) {
-        if (tries == DEADLOCK_TRIES) {
-          throw Problem.busy();
-        }
-      }
+    if (database.isDown()) {
+      throw Problem.databaseDown();
     }
+    return transactions.run(work);
   }
 
   @Override
   public void close() {
     singles.close();
+    singlesWithPaths.close();
   }
 }

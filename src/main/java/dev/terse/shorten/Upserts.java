@@ -10,21 +10,27 @@ import dev.terse.link.ChosenCodes;
 import dev.terse.link.Draft;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
+import dev.terse.link.LinkSummaries;
+import dev.terse.link.LinkSummaries.Summary;
 import dev.terse.link.Links;
+import dev.terse.link.edit.LinkChange;
 import dev.terse.link.edit.LinkEditor;
+import dev.terse.link.settings.CheckedPatch;
 import dev.terse.link.settings.ExternalId;
 import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.LinkVersion;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Makes the link for an external ID, or edits the link that has the ID already. */
@@ -34,13 +40,14 @@ record Upserts(
     ShortenService service,
     ExternalIds externalIds,
     Links links,
+    LinkSummaries summaries,
     LinkEditor editor,
     DestinationPolicy destinations,
     Domains domains,
     ChosenCodes chosen) {
 
   /** One request on its way to an outcome. */
-  record Item(ExternalId id, ShortenRequest request, UnaryOperator<LinkSettings> settings) {}
+  record Item(ExternalId id, ShortenRequest request, CheckedPatch patch, @Nullable String alias) {}
 
   /** Checks a request, and does the slow work on its password. Call it outside the transaction. */
   Item prepare(ShortenRequest request, Caller caller) {
@@ -52,21 +59,20 @@ record Upserts(
     ExternalId id =
         requireNonNull(
             ExternalId.of(LinkSettings.ownedBy(caller.owner()).with(Setting.EXTERNAL_ID, text)));
-    Long holder =
-        request.settings().given().contains(Setting.PASSWORD)
-            ? externalIds.holders(List.of(id)).get(id)
-            : null;
-    String hash =
-        holder == null
-            ? null
-            : requireNonNull(links.summariesById(List.of(holder)).get(holder)).passwordHash();
-    return new Item(id, request, request.settings().prepare(destinations, hash));
+    String hash = request.settings().given().contains(Setting.PASSWORD) ? presentHash(id) : null;
+    String alias = request.alias() == null ? null : chosen.alias(request.alias());
+    return new Item(id, request, request.settings().check(destinations, hash), alias);
+  }
+
+  private @Nullable String presentHash(ExternalId id) {
+    Summary holder = summaries.of(externalIds.holders(List.of(id))).get(id);
+    return holder == null ? null : holder.passwordHash();
   }
 
   /**
    * Stores items in the current transaction, and returns their outcomes in the same order. Each
-   * round takes the first open item of each ID. An item that loses the race to make its link stays
-   * open, and edits the winner's link in the next round.
+   * round takes the first open item of each ID. An item stays open for the next round if it loses
+   * the race to make its link, or if its link has lost the ID meanwhile.
    */
   List<Outcome> store(Caller caller, List<Item> items) {
     IdentityHashMap<Item, Outcome> outcomes = new IdentityHashMap<>();
@@ -95,29 +101,27 @@ record Upserts(
       Map<ExternalId, Long> holders,
       IdentityHashMap<Item, Outcome> outcomes) {
     Map<Long, Link> stored = links.byId(holders.values());
-    List<Item> changing = new ArrayList<>();
-    List<LinkEditor.Edit> edits = new ArrayList<>();
+    Map<Long, Item> changing = new HashMap<>();
+    List<LinkChange> changes = new ArrayList<>();
     for (Item item : items) {
       Link link = requireNonNull(stored.get(holders.get(item.id())));
-      try {
-        check(item.request(), link);
-        String alias = item.request().alias() == null ? null : chosen.alias(item.request().alias());
-        if (item.settings().apply(link.settings()).equals(link.settings())
-            && (alias == null || alias.equals(link.code()))) {
-          outcomes.put(item, new Outcome.Stored(link, false));
-        } else {
-          changing.add(item);
-          edits.add(new LinkEditor.Edit(link.id(), item.settings(), alias));
-        }
-      } catch (Problem refused) {
-        outcomes.put(item, new Outcome.Refused(refused));
+      LinkChange change =
+          new LinkChange(
+              new LinkChange.Chosen(link.id(), item.id(), null),
+              LinkChange.Kind.EDIT,
+              locked -> plan(item, locked),
+              LinkChange.Alias.renaming(link, item.alias()));
+      if (change.leavesAsItIs(link)) {
+        outcomes.put(item, new Outcome.Stored(link, false));
+      } else {
+        changing.put(link.id(), item);
+        changes.add(change);
       }
     }
-    if (!edits.isEmpty()) {
-      Iterator<Item> next = changing.iterator();
-      for (LinkEditor.Result result : editor.editAll(caller, edits)) {
+    for (LinkEditor.Result result : editor.apply(caller, changes).values()) {
+      if (result.chosen()) {
         outcomes.put(
-            next.next(),
+            changing.get(result.link().id()),
             result.problem() == null
                 ? new Outcome.Stored(result.link(), false)
                 : new Outcome.Refused(result.problem()));
@@ -125,7 +129,8 @@ record Upserts(
     }
   }
 
-  private void check(ShortenRequest request, Link link) {
+  private LinkVersion plan(Item item, Link link) {
+    String domain = item.request().domain();
     if (link.isDeleted()) {
       throw new Problem(
           ProblemType.CONFLICT,
@@ -134,13 +139,14 @@ record Upserts(
               + domains.shortUrl(link.shortCode())
               + ". Restore that link to use it again, or erase it to free the ID");
     }
-    if (request.domain() != null && domains.named(request.domain()).id() != link.domainId()) {
+    if (domain != null && domains.named(domain).id() != link.domainId()) {
       throw new Problem(
           ProblemType.CONFLICT,
           "domain",
           "cannot change, and the link with this externalId is on "
               + domains.byId(link.domainId()).host());
     }
+    return new LinkVersion(item.patch().applyTo(link.settings()), false);
   }
 
   private void create(Caller caller, List<Item> items, IdentityHashMap<Item, Outcome> outcomes) {
@@ -148,7 +154,7 @@ record Upserts(
     List<Draft> checked = new ArrayList<>();
     for (Item item : items) {
       try {
-        checked.add(drafts.from(item.request(), caller, item.settings()));
+        checked.add(drafts.from(item.request(), caller, item.patch()));
         valid.add(item);
       } catch (Problem refused) {
         outcomes.put(item, new Outcome.Refused(refused));

@@ -7,6 +7,8 @@ import dev.terse.code.ShortCode;
 import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
+import dev.terse.link.LinkSummaries;
+import dev.terse.link.LinkSummaries.Summary;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
@@ -33,6 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 record Exports(
     Links links,
+    LinkSummaries summaries,
     LinkFinder finder,
     Domains domains,
     ImportResults imported,
@@ -130,8 +133,8 @@ record Exports(
     SafeCsv csv = new SafeCsv(out, List.of("line", "result", "shortUrl", "url", "detail"));
     for (int batch : imported.batches(id)) {
       List<Result> results = imported.of(id, batch);
-      Map<ShortCode.Key, Links.Summary> stored =
-          links.summaries(results.stream().map(Result::key).filter(Objects::nonNull));
+      Map<ShortCode.Key, Summary> stored =
+          summaries.byCode(results.stream().map(Result::key).filter(Objects::nonNull));
       while (!results.isEmpty()) {
         List<Result> page =
             RequestMemory.firstPage(
@@ -142,7 +145,7 @@ record Exports(
                 .map(Result::key)
                 .map(stored::get)
                 .filter(Objects::nonNull)
-                .map(Links.Summary::id)
+                .map(Summary::id)
                 .toList();
         write(caller, page, links.page(ids), csv);
         results = results.subList(page.size(), results.size());
@@ -153,16 +156,11 @@ record Exports(
 
   private void write(Caller caller, List<Result> results, List<Link> stored, SafeCsv csv) {
     Map<ShortCode, @Nullable String> urls = new HashMap<>();
-    stored.forEach(
-        link ->
-            link.codes()
-                .forEach(
-                    code ->
-                        urls.put(
-                            code.shortCode(),
-                            caller.reaches(link.settings().owner())
-                                ? link.settingFor(caller, Setting.URL)
-                                : null)));
+    for (Link link : stored) {
+      String url =
+          caller.reaches(link.settings().owner()) ? link.settingFor(caller, Setting.URL) : null;
+      link.codes().forEach(code -> urls.put(code.shortCode(), url));
+    }
     for (Result result : results) {
       ShortCode code = result.shortCode();
       // Programs that read these rows know only three results.

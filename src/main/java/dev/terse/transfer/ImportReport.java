@@ -2,7 +2,9 @@ package dev.terse.transfer;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.terse.job.Report;
 import dev.terse.transfer.file.ImportOptions;
 import dev.terse.transfer.file.columns.Heading;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,26 +26,14 @@ public record ImportReport(
     UUID id,
     @Schema(allowableValues = {"running", "done", "failed", "cancelled"}) String state,
     boolean dryRun,
-    @Schema(example = "Shlink") @Nullable String layout,
-    @Schema(description = "The file's rows, or 0 until they have been counted.") long rows,
-    long rowsDone,
-    long imported,
-    long skipped,
-    long rejected,
-    @Schema(description = "The first 1,000 rejected rows, after the cause of a failure.")
-        List<RowProblem> problems,
-    List<String> warnings,
+    @JsonUnwrapped FileFacts file,
+    @JsonUnwrapped Tally tally,
     @Schema(description = "Why it failed.") @Nullable String detail,
     @Schema(
             description = "The parameter that would settle that failure, if one would.",
             example = "dateOrder")
         @Nullable String parameter,
     @Nullable Instant createdAt,
-    @Schema(description = "The existing links that were changed.") Long updated,
-    @Schema(example = "UTF-8") @Nullable String encoding,
-    @Schema(description = "The header that each field was read from.") Map<String, String> columns,
-    @Schema(description = "The file's columns, with those that were not read.")
-        List<Heading> headings,
     @Schema(description = "The parameters that it was started with.")
         Map<String, String> parameters,
     @Schema(description = "A keyed hash, by which the file is recognised when it is sent again.")
@@ -52,7 +41,7 @@ public record ImportReport(
     @Schema(description = "The first rows as they were read. A list of imports leaves it out.")
         @Nullable List<Map<String, Object>> sample)
     implements Report<ImportReport> {
-  /** The fields that the first release does not know. */
+  /** The fields that the first release does not know, and that its stored reports lack. */
   static final List<String> ADDITIONS =
       List.of(
           "parameter",
@@ -69,195 +58,144 @@ public record ImportReport(
   /** A fault, on line 0 if it is the whole file's. */
   public record RowProblem(long line, String detail) {}
 
-  /** A report that the first release stored lacks the additions. */
+  /** What is known about the file. The columns follow from the headings. */
+  public record FileFacts(
+      @Schema(example = "Shlink") @Nullable String layout,
+      @Schema(description = "The file's rows, or 0 until they have been counted.") long rows,
+      List<String> warnings,
+      @Schema(example = "UTF-8") @Nullable String encoding,
+      @Schema(description = "The header that each field was read from.")
+          Map<String, String> columns,
+      @Schema(description = "The file's columns, with those that were not read.")
+          List<Heading> headings) {
+    public FileFacts {
+      headings = requireNonNullElse(headings, List.of());
+      columns =
+          headings.stream()
+              .filter(heading -> heading.field() != null)
+              .collect(
+                  toMap(
+                      Heading::field, Heading::name, (first, second) -> first, LinkedHashMap::new));
+    }
+
+    private FileFacts with(List<Heading> shown) {
+      return new FileFacts(layout, rows, warnings, encoding, columns, shown);
+    }
+  }
+
+  /** What has become of the rows so far. */
+  public record Tally(
+      long rowsDone,
+      long imported,
+      long skipped,
+      long rejected,
+      @Schema(description = "The existing links that were changed.") Long updated,
+      @Schema(description = "The first 1,000 rejected rows, after the cause of a failure.")
+          List<RowProblem> problems) {
+    public Tally {
+      updated = requireNonNullElse(updated, 0L);
+    }
+
+    private Tally plus(List<Result> results) {
+      ToLongFunction<Result.Kind> count =
+          kind -> results.stream().filter(result -> result.kind() == kind).count();
+      Stream<RowProblem> added =
+          results.stream()
+              .filter(result -> result.detail() != null)
+              .map(result -> new RowProblem(result.line(), requireNonNull(result.detail())));
+      return new Tally(
+          rowsDone + results.size(),
+          imported + count.applyAsLong(Result.Kind.IMPORTED),
+          skipped + count.applyAsLong(Result.Kind.SKIPPED),
+          rejected + count.applyAsLong(Result.Kind.REJECTED),
+          updated + count.applyAsLong(Result.Kind.UPDATED),
+          Stream.concat(problems.stream(), added)
+              .sorted(Comparator.comparingLong(RowProblem::line))
+              .limit(MAX_PROBLEMS)
+              .toList());
+    }
+
+    private Tally with(Stream<RowProblem> shown) {
+      return new Tally(rowsDone, imported, skipped, rejected, updated, shown.toList());
+    }
+  }
+
   public ImportReport {
-    updated = requireNonNullElse(updated, 0L);
-    headings = requireNonNullElse(headings, List.of());
     parameters = requireNonNullElse(parameters, Map.of());
-    columns =
-        headings.stream()
-            .filter(heading -> heading.field() != null)
-            .collect(
-                Collectors.toMap(
-                    Heading::field, Heading::name, (first, second) -> first, LinkedHashMap::new));
   }
 
   static ImportReport waiting(ImportOptions options, Instant now) {
+    UUID id = UUID.randomUUID();
+    FileFacts unread = new FileFacts(null, 0, List.of(), null, Map.of(), List.of());
+    Tally none = new Tally(0, 0, 0, 0, 0L, List.of());
     return new ImportReport(
-        UUID.randomUUID(),
-        RUNNING,
-        options.dryRun(),
-        null,
-        0,
-        0,
-        0,
-        0,
-        0,
-        List.of(),
-        List.of(),
-        null,
-        null,
-        now,
-        0L,
-        null,
-        Map.of(),
-        List.of(),
-        options.given(),
-        null,
-        null);
+        id, RUNNING, options.dryRun(), unread, none, null, null, now, options.given(), null, null);
   }
 
-  ImportReport about(
-      @Nullable String fileLayout,
-      @Nullable String fileEncoding,
-      List<Heading> fileHeadings,
-      long fileRows,
-      List<String> fileWarnings) {
-    return new ImportReport(
-        id,
-        state,
-        dryRun,
-        fileLayout,
-        fileRows,
-        rowsDone,
-        imported,
-        skipped,
-        rejected,
-        problems,
-        fileWarnings,
-        detail,
-        parameter,
-        createdAt,
-        updated,
-        fileEncoding,
-        columns,
-        fileHeadings,
-        parameters,
-        fingerprint,
-        sample);
-  }
-
-  ImportReport with(
-      @Nullable String newFingerprint, @Nullable List<Map<String, Object>> newSample) {
-    return new ImportReport(
-        id,
-        state,
-        dryRun,
-        layout,
-        rows,
-        rowsDone,
-        imported,
-        skipped,
-        rejected,
-        problems,
-        warnings,
-        detail,
-        parameter,
-        createdAt,
-        updated,
-        encoding,
-        columns,
-        headings,
-        parameters,
-        newFingerprint,
-        newSample);
+  ImportReport about(FileFacts facts) {
+    return with(facts, tally);
   }
 
   /** Adds a batch. Batches may end in any order. */
   ImportReport plus(List<Result> results) {
-    ToLongFunction<Result.Kind> count =
-        kind -> results.stream().filter(result -> result.kind() == kind).count();
-    Stream<RowProblem> added =
-        results.stream()
-            .filter(result -> result.detail() != null)
-            .map(result -> new RowProblem(result.line(), requireNonNull(result.detail())));
+    return with(file, tally.plus(results));
+  }
+
+  private ImportReport with(FileFacts facts, Tally next) {
     return new ImportReport(
         id,
         state,
         dryRun,
-        layout,
-        rows,
-        rowsDone + results.size(),
-        imported + count.applyAsLong(Result.Kind.IMPORTED),
-        skipped + count.applyAsLong(Result.Kind.SKIPPED),
-        rejected + count.applyAsLong(Result.Kind.REJECTED),
-        Stream.concat(problems.stream(), added)
-            .sorted(Comparator.comparingLong(RowProblem::line))
-            .limit(MAX_PROBLEMS)
-            .toList(),
-        warnings,
+        facts,
+        next,
         detail,
         parameter,
         createdAt,
-        updated + count.applyAsLong(Result.Kind.UPDATED),
-        encoding,
-        columns,
-        headings,
         parameters,
         fingerprint,
         sample);
   }
 
+  ImportReport with(@Nullable String hash, @Nullable List<Map<String, Object>> rows) {
+    return new ImportReport(
+        id, state, dryRun, file, tally, detail, parameter, createdAt, parameters, hash, rows);
+  }
+
   ImportReport failed(UnreadableFile refused) {
-    return about(
-            layout, encoding, headings.isEmpty() ? refused.headings() : headings, rows, warnings)
+    return about(file.headings.isEmpty() ? file.with(refused.headings()) : file)
         .failed(refused.line(), String.valueOf(refused.getMessage()), refused.parameter());
   }
 
   private ImportReport failed(long line, String cause, @Nullable String settledBy) {
-    return with(
+    Tally last =
+        tally.with(Stream.concat(Stream.of(new RowProblem(line, cause)), tally.problems.stream()));
+    return new ImportReport(
+        id,
         FAILED,
-        Stream.concat(Stream.of(new RowProblem(line, cause)), problems.stream()).toList(),
+        dryRun,
+        file,
+        last,
         cause,
-        settledBy);
+        settledBy,
+        createdAt,
+        parameters,
+        fingerprint,
+        sample);
   }
 
   @Override
   public ImportReport ended(String end, @Nullable String cause) {
     return cause == null
-        ? with(end, problems, null, null)
+        ? new ImportReport(
+            id, end, dryRun, file, tally, null, null, createdAt, parameters, fingerprint, sample)
         : failed(
             0, cause + " Run the same file again: the rows that went in will be skipped.", null);
   }
 
   @Override
   public ImportReport brief() {
-    return about(
-            layout,
-            encoding,
-            headings.stream().filter(heading -> heading.field() != null).toList(),
-            rows,
-            warnings)
-        .with(state, problems.stream().limit(3).toList(), detail, parameter);
-  }
-
-  private ImportReport with(
-      String newState,
-      List<RowProblem> newProblems,
-      @Nullable String cause,
-      @Nullable String settledBy) {
-    return new ImportReport(
-        id,
-        newState,
-        dryRun,
-        layout,
-        rows,
-        rowsDone,
-        imported,
-        skipped,
-        rejected,
-        newProblems,
-        warnings,
-        cause,
-        settledBy,
-        createdAt,
-        updated,
-        encoding,
-        columns,
-        headings,
-        parameters,
-        fingerprint,
-        sample);
+    List<Heading> read = file.headings.stream().filter(heading -> heading.field() != null).toList();
+    return with(file.with(read), tally.with(tally.problems.stream().limit(3)));
   }
 
   @Override

@@ -39,11 +39,13 @@ record ImportResults(JdbcTemplate sql, DatabaseHealth database) {
   }
 
   @Scheduled(fixedDelay = 1, initialDelay = 1, timeUnit = TimeUnit.HOURS)
-  void forgetClaimsOfDeadDryRuns() {
+  void forgetClaimsOfStoppedImports() {
     database.whileUp(
         () ->
             sql.update(
-                "delete from import_claim where job_id not in (select id from import_job where"
-                    + " seen_at > now() - interval '1 hour')"));
+                """
+                delete from import_claim
+                where job_id not in (select id from import_job where seen_at > now() - interval '1 hour')
+                """));
   }
 }

@@ -2,70 +2,82 @@ package dev.terse.transfer;
 
 import dev.terse.job.Job;
 import dev.terse.platform.http.Problem;
+import dev.terse.transfer.decide.Decision;
+import dev.terse.transfer.decide.FileClaims;
+import dev.terse.transfer.decide.Planner;
 import dev.terse.transfer.file.Entry;
 import dev.terse.transfer.file.ImportOptions;
 import dev.terse.transfer.file.LinkFile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
 
-/** One import: it surveys the file, and then takes its rows in batches. */
+/**
+ * One import. It surveys the file, and then reads and decides one batch while PostgreSQL stores the
+ * ones before it.
+ */
 final class ImportRun {
-  /** PostgreSQL indexes these while the next is being read. */
-  static final int BATCHES_IN_FLIGHT = 2;
-
   private static final String HINT =
       "Some rows differ from the links that already have their codes. Those links stay as they are,"
           + " unless you set update.";
 
+  private final Steps steps;
   private final Job<ImportReport> job;
   private final LinkFile file;
   private final ImportOptions options;
-  private final DuplicateFilter duplicates;
-  private final EntryStore store;
+  private final FileClaims claims;
   private final Executor writers;
   private final Deque<CompletableFuture<Void>> inFlight = new ArrayDeque<>();
   private Batch batch = new Batch(1);
   private boolean updateWouldMatter;
 
+  /** What a file goes through, in this order. */
+  @Component
+  record Steps(
+      LinkFile.Opener files,
+      Planner planner,
+      RowWriter writer,
+      ImportSamples samples,
+      ImportResults results) {}
+
   ImportRun(
-      Job<ImportReport> job,
-      LinkFile file,
-      ImportOptions options,
-      DuplicateFilter duplicates,
-      EntryStore store,
-      Executor writers) {
+      Steps steps, Job<ImportReport> job, Path upload, ImportOptions options, Executor writers)
+      throws IOException {
+    this.steps = steps;
     this.job = job;
-    this.file = file;
+    this.file = steps.files().open(upload, options, job::checkRunning);
     this.options = options;
-    this.duplicates = duplicates;
-    this.store = store;
+    this.claims = steps.planner().claimsOf(job.id(), options);
     this.writers = writers;
   }
 
   void run() throws IOException {
-    job.update(describeFile());
+    job.update(report -> report.about(describeFile()));
     file.read(this::take);
     send();
     finishUntil(0);
-    job.update(describeFile());
+    job.update(report -> report.about(describeFile()));
+    claims.forget();
   }
 
-  private UnaryOperator<ImportReport> describeFile() {
-    long rows = file.rows();
+  private ImportReport.FileFacts describeFile() {
     List<String> warnings =
         Stream.concat(file.warnings().stream(), Stream.ofNullable(updateWouldMatter ? HINT : null))
             .toList();
-    return report -> report.about(file.layout(), file.encoding(), file.headings(), rows, warnings);
+    return new ImportReport.FileFacts(
+        file.layout(), file.rows(), warnings, file.encoding(), Map.of(), file.headings());
   }
 
   private void take(long line, Supplier<Entry> entry) {
+    job.checkRunning();
     try {
       batch.add(entry.get());
     } catch (Problem bad) {
@@ -79,35 +91,27 @@ final class ImportRun {
   private void send() {
     Batch full = batch;
     batch = new Batch(full.number + 1);
-    full.entries.stream()
-        .filter(Entry::isRoot)
-        .forEach(root -> full.settle(root, store.updates().root(root, options)));
-    duplicates.sort(full, full.entries.stream().filter(entry -> !entry.isRoot()).toList());
-    keepMatchesToApply(full);
-    UnaryOperator<ImportReport> described = describeFile();
-    // A repeated row gets its code from the earlier one, which must have been stored by then.
-    finishUntil(full.repeats.isEmpty() ? BATCHES_IN_FLIGHT - 1 : 0);
-    inFlight.add(
-        CompletableFuture.runAsync(
-            () ->
-                store.store(
-                    job.id(),
-                    full,
-                    options,
-                    results -> job.update(report -> described.apply(report).plus(results))),
-            writers));
+    Planner.Plan plan =
+        steps.planner().plan(full.entries, options, claims, !updateWouldMatter, job::checkRunning);
+    updateWouldMatter |= plan.updateWouldMatter();
+    ImportReport.FileFacts facts = describeFile();
+    boolean waits = plan.decisions().stream().anyMatch(Decision::waitsForEarlierRows);
+    finishUntil(waits ? 0 : FileClaims.UNCOMMITTED_BATCHES - 1);
+    Runnable write =
+        () ->
+            steps
+                .writer()
+                .write(plan.decisions(), options, results -> record(full, results, facts));
+    inFlight.add(CompletableFuture.runAsync(write, writers));
   }
 
-  private void keepMatchesToApply(Batch full) {
-    List<Batch.Match> differing =
-        updateWouldMatter ? List.of() : store.updates().differing(full.matches);
-    if (options.update()) {
-      full.matches.forEach(
-          match -> full.settle(match.entry(), Result.Kind.SKIPPED, match.link().code().text()));
+  private void record(Batch written, List<Result> ofEntries, ImportReport.FileFacts facts) {
+    if (written.number == 1) {
+      steps.samples().add(job.id(), written.entries, ofEntries);
     }
-    updateWouldMatter |= !options.update() && !differing.isEmpty();
-    full.matches.clear();
-    full.matches.addAll(options.update() ? differing : List.of());
+    List<Result> results = written.results(ofEntries);
+    steps.results().add(job.id(), written.number, results);
+    job.update(report -> report.about(facts).plus(results));
   }
 
   private void finishUntil(int left) {

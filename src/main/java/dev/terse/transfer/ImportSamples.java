@@ -2,6 +2,7 @@ package dev.terse.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.terse.access.Caller;
 import dev.terse.host.Domains;
 import dev.terse.link.Code;
 import dev.terse.link.Draft;
@@ -29,39 +30,28 @@ record ImportSamples(JdbcTemplate sql, Domains domains, RequestMemory memory) {
   private static final int MAX_ROWS = 10;
   private static final int MAX_CHARS = 50_000;
 
-  void add(UUID job, Batch batch) {
-    for (int n = 0, chars = 0;
-        n < Math.min(MAX_ROWS, batch.entries.size()) && chars < MAX_CHARS;
-        n++) {
-      Entry entry = batch.entries.get(n);
+  void add(UUID job, List<Entry> entries, List<Result> results) {
+    for (int n = 0, chars = 0; n < Math.min(MAX_ROWS, entries.size()) && chars < MAX_CHARS; n++) {
+      Entry entry = entries.get(n);
       String item = Json.MAPPER.writeValueAsString(item(entry));
-      sql.update(
-          "insert into import_sample values (?, ?, ?, ?, ?, ?)",
-          job,
-          n,
-          entry.draft().domainId(),
-          batch.resultOf(entry).code(),
-          entry.draft().settings().url(),
-          item);
+      String code = results.get(n).code();
+      Draft draft = entry.draft();
+      String insert = "insert into import_sample values (?, ?, ?, ?, ?, ?)";
+      sql.update(insert, job, n, draft.domainId(), code, draft.settings().url(), item);
       chars += item.length();
     }
   }
 
-  List<Map<String, Object>> of(UUID job) {
-    memory.reserve(
-        requireNonNull(
-            sql.queryForObject(
-                "select 12 * coalesce(sum(octet_length(item)), 0) from import_sample where job_id ="
-                    + " ?",
-                Long.class,
-                job)));
-    return sql.query(
-        "select item from import_sample where job_id = ? order by number",
-        (row, n) ->
-            Json.MAPPER
-                .readerForMapOf(Object.class)
-                .<Map<String, Object>>readValue(row.getString(1)),
-        job);
+  /** Only the rows whose owners the caller manages. */
+  List<Map<String, Object>> of(UUID job, Caller caller) {
+    String bytes =
+        "select 12 * coalesce(sum(octet_length(item)), 0) from import_sample where job_id = ?";
+    memory.reserve(requireNonNull(sql.queryForObject(bytes, Long.class, job)));
+    String query = "select item from import_sample where job_id = ? order by number";
+    return sql.queryForList(query, String.class, job).stream()
+        .map(Json.MAPPER.readerForMapOf(Object.class)::<Map<String, Object>>readValue)
+        .filter(row -> caller.manages(String.valueOf(row.get("owner"))))
+        .toList();
   }
 
   private Map<String, Object> item(Entry entry) {
@@ -98,8 +88,10 @@ record ImportSamples(JdbcTemplate sql, Domains domains, RequestMemory memory) {
   void forgetErased(LinkEvent.Changed event) {
     if (event.action() == LinkEvent.Action.ERASED) {
       sql.update(
-          "delete from import_sample where url = ? or url in (select url from import_sample where"
-              + " domain_id || '/' || code = any (?))",
+          """
+          delete from import_sample
+          where url = ? or url in (select url from import_sample where domain_id || '/' || code = any (?))
+          """,
           event.before().url(),
           event.link().codes().stream()
               .map(code -> code.shortCode().toString())

@@ -7,22 +7,19 @@ import dev.terse.job.Job;
 import dev.terse.job.JobQueue;
 import dev.terse.job.JobStore;
 import dev.terse.job.Kind;
-import dev.terse.link.CodePaths;
-import dev.terse.link.ExternalIds;
-import dev.terse.link.Links;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
+import dev.terse.transfer.decide.FileClaims;
 import dev.terse.transfer.file.ImportOptions;
-import dev.terse.transfer.file.LinkFile;
 import dev.terse.transfer.file.columns.UnreadableFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 
@@ -41,34 +38,25 @@ public final class Imports implements AutoCloseable {
 
   private final Uploads uploads;
   private final JobQueue<ImportReport> jobs;
-  private final EntryStore store;
-  private final LinkFile.Opener files;
-  private final JdbcTemplate sql;
-  private final Links links;
-  private final CodePaths paths;
-  private final ExternalIds externalIds;
+  private final ImportRun.Steps steps;
+  private final ImportSamples samples;
+  private final Clock clock;
   private final ExecutorService writers =
       Executors.newFixedThreadPool(
-          ImportRun.BATCHES_IN_FLIGHT, new CustomizableThreadFactory("import-writer-"));
+          FileClaims.UNCOMMITTED_BATCHES, new CustomizableThreadFactory("import-writer-"));
 
   Imports(
       Uploads uploads,
       JobStore reports,
       Callers callers,
-      EntryStore store,
-      LinkFile.Opener files,
-      JdbcTemplate sql,
-      Links links,
-      CodePaths paths,
-      ExternalIds externalIds) {
-    this.externalIds = externalIds;
+      ImportRun.Steps steps,
+      ImportSamples samples,
+      Clock clock) {
     this.uploads = uploads;
     this.jobs = new JobQueue<>(KIND, reports, callers);
-    this.store = store;
-    this.files = files;
-    this.sql = sql;
-    this.links = links;
-    this.paths = paths;
+    this.steps = steps;
+    this.samples = samples;
+    this.clock = clock;
   }
 
   public JobQueue<ImportReport> jobs() {
@@ -78,11 +66,7 @@ public final class Imports implements AutoCloseable {
   /** The report with its sample. */
   public ImportReport get(Caller caller, UUID id) {
     ImportReport report = jobs.get(caller, id);
-    return report.with(
-        report.fingerprint(),
-        store.samples().of(id).stream()
-            .filter(row -> caller.manages(String.valueOf(row.get("owner"))))
-            .toList());
+    return report.with(report.fingerprint(), samples.of(id, caller));
   }
 
   public ImportReport cancel(Caller caller, UUID id) {
@@ -97,7 +81,7 @@ public final class Imports implements AutoCloseable {
 
   ImportReport start(ImportOptions options, InputStream body, long declaredBytes) {
     ImportReport report =
-        ImportReport.waiting(options, files.clock().instant().truncatedTo(ChronoUnit.SECONDS));
+        ImportReport.waiting(options, clock.instant().truncatedTo(ChronoUnit.SECONDS));
     return jobs.start(
         options.caller(),
         report,
@@ -120,14 +104,11 @@ public final class Imports implements AutoCloseable {
   private void read(Job<ImportReport> job, ImportOptions options, Path file) throws IOException {
     String fingerprint = uploads.fingerprint(file);
     job.update(report -> report.with(fingerprint, null));
-    Holders holders = new Holders(sql, links, externalIds, options, job.id());
-    DuplicateFilter duplicates = new DuplicateFilter(holders, paths, externalIds, options);
     try {
-      new ImportRun(job, files.open(file, options), options, duplicates, store, writers).run();
+      new ImportRun(steps, job, file, options, writers).run();
     } catch (UnreadableFile refused) {
       job.update(report -> report.failed(refused));
     }
-    holders.forgetClaims();
   }
 
   @Override

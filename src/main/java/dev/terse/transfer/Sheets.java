@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.code.ShortCode;
 import dev.terse.host.Domains;
+import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.transfer.file.SourceRows;
@@ -11,15 +12,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.springframework.stereotype.Component;
@@ -39,7 +39,7 @@ final class Sheets {
   private final Domains domains;
 
   /** Reading a workbook can take tens of megabytes. */
-  private final Semaphore turn = new Semaphore(1, true);
+  private final Permits permits = new Permits(1, Duration.ofSeconds(10));
 
   enum Format {
     CSV,
@@ -83,8 +83,8 @@ final class Sheets {
       long declaredBytes,
       Format format,
       IOSupplier<OutputStream> output)
-      throws IOException, InterruptedException {
-    if (report.running() || report.rowsDone() == 0 || report.fingerprint() == null) {
+      throws IOException {
+    if (report.running() || report.tally().rowsDone() == 0 || report.fingerprint() == null) {
       throw new Problem(
           ProblemType.CONFLICT,
           report.running()
@@ -98,13 +98,9 @@ final class Sheets {
             ProblemType.CONFLICT,
             "This is not the file that was imported, or it has been saved again since. Import it"
                 + " again, which skips what is there, and ask for that import's sheet.");
-      } else if (!turn.tryAcquire(10, TimeUnit.SECONDS)) {
-        throw Problem.busy();
       }
-      try {
+      try (var unused = permits.take()) {
         copy(report, new SourceRows(file, report.parameters()), format, output);
-      } finally {
-        turn.release();
       }
     } finally {
       uploads.delete(file);
@@ -128,25 +124,16 @@ final class Sheets {
     boolean taken =
         source.headers().stream()
             .anyMatch(name -> name.replaceAll("[\\W_]", "").equalsIgnoreCase("shorturl"));
-    List<Object> header =
-        widen(
-            source.headers(),
-            size.columns,
-            List.of(taken ? "New short URL" : "Short URL", "Result", "Reason"));
+    List<String> added = List.of(taken ? "New short URL" : "Short URL", "Result", "Reason");
+    List<Object> header = widen(source.headers(), size.columns, added);
     Iterator<Result> found = resultsOf(report.id());
-    Function<List<?>, List<Object>> withResult =
-        row ->
-            widen(
-                row,
-                size.columns,
-                found.hasNext()
-                    ? cells(found.next(), report.dryRun())
-                    : List.of("", "", NO_RESULT));
+    Supplier<List<String>> result =
+        () -> found.hasNext() ? cells(found.next(), report.dryRun()) : List.of("", "", NO_RESULT);
     Spreadsheet sheet =
         format == Format.XLSX
             ? Spreadsheet.xlsx(output.get(), header)
             : Spreadsheet.csv(output.get(), source.separator(), header);
-    source.read(row -> sheet.row(withResult.apply(row).stream()));
+    source.read(row -> sheet.row(widen(row, size.columns, result.get()).stream()));
     sheet.finish();
   }
 

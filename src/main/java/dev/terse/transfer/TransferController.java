@@ -8,16 +8,17 @@ import dev.terse.host.Domains;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
+import dev.terse.platform.http.FileBody;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Items;
 import dev.terse.platform.http.KnownParameters;
+import dev.terse.platform.http.QueryString;
 import dev.terse.transfer.file.ImportOptions;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
@@ -27,10 +28,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.util.Map;
 import java.util.UUID;
-import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
-import org.eclipse.jetty.server.Request;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -57,53 +55,10 @@ record TransferController(
   @Operation(
       summary = "Import a file of links",
       description = "The layout and the encoding are recognised from the file. Up to 1 GiB.")
-  @RequestBody(
-      required = true,
-      content =
-          @Content(
-              mediaType = "application/octet-stream",
-              schema = @Schema(type = "string", format = "binary")))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "dryRun",
-      description = "Report what would happen, and store nothing.",
-      schema = @Schema(type = "boolean"))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "domain",
-      description = "Where links go whose own domain is not registered.",
-      schema = @Schema(type = "string"))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "owner",
-      description = "Whose the links are. Only an admin or a manager can name another owner.",
-      schema = @Schema(type = "string"))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "dateOrder",
-      description = "dmy or mdy, for dates such as 03/04/2024.",
-      schema =
-          @Schema(
-              type = "string",
-              allowableValues = {"dmy", "mdy"}))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "timeZone",
-      description = "For times with no offset. Default: UTC.",
-      schema = @Schema(type = "string"))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "encoding",
-      description = "Such as windows-1251. Default: Unicode, or else windows-1252.",
-      schema = @Schema(type = "string"))
-  @Parameter(
-      in = ParameterIn.QUERY,
-      name = "update",
-      description = "Apply the file's columns to existing codes that the caller may edit.",
-      schema = @Schema(type = "boolean"))
+  @FileBody
   ImportReport startImport(Caller caller, HttpServletRequest request) throws IOException {
     return imports.start(
-        ImportOptions.of(caller, query(request), domains),
+        ImportOptions.of(caller, QueryString.of(request), domains),
         request.getInputStream(),
         request.getContentLengthLong());
   }
@@ -112,12 +67,7 @@ record TransferController(
   @KnownParameters("format")
   @Operation(
       summary = "Send an import's file again, and get it back with short URL, result and reason")
-  @RequestBody(
-      required = true,
-      content =
-          @Content(
-              mediaType = "application/octet-stream",
-              schema = @Schema(type = "string", format = "binary")))
+  @FileBody
   @Parameter(
       in = ParameterIn.QUERY,
       name = "format",
@@ -134,8 +84,8 @@ record TransferController(
       @PathVariable UUID id,
       HttpServletRequest request,
       HttpServletResponse response)
-      throws IOException, InterruptedException {
-    String format = query(request).getOrDefault("format", new String[] {"csv"})[0];
+      throws IOException {
+    String format = QueryString.of(request).getOrDefault("format", new String[] {"csv"})[0];
     Sheets.Format chosen = Input.choice("format", format, Sheets.Format.class);
     sheets.write(
         imports.jobs().get(caller, id),
@@ -147,14 +97,6 @@ record TransferController(
                 response,
                 chosen == Sheets.Format.CSV ? "text/csv;charset=utf-8" : Spreadsheet.XLSX_TYPE,
                 "terse-sheet." + format));
-  }
-
-  /**
-   * The query alone: under curl's default content type, getParameter would read the file as a form.
-   */
-  private static Map<String, String[]> query(HttpServletRequest request) {
-    return Request.extractQueryParameters(ServletContextRequest.getServletContextRequest(request))
-        .toStringArrayMap();
   }
 
   @GetMapping("/api/v1/imports")

@@ -43,7 +43,7 @@ final class Form {
     if (problem == null || !field.equals(problem.document().field())) {
       return null;
     }
-    String cause = "This" + problem.document().detail().substring(field.length());
+    String cause = "This " + problem.predicate();
     String other = problem.otherField();
     return other == null ? cause : cause.replace(other, IN_A_SENTENCE.getOrDefault(other, other));
   }
@@ -66,7 +66,8 @@ final class Form {
         ? null
         : "The list of "
             + (field.equals("split") ? "destinations" : field)
-            + problem.document().detail().substring(field.length());
+            + " "
+            + problem.predicate();
   }
 
   public boolean hasLinkOptions() {

@@ -64,21 +64,15 @@ record FormReceipts(JdbcTemplate sql, DatabaseHealth database)
     if (token == null || token.isEmpty()) {
       return true;
     }
+    String fields = Json.MAPPER.writeValueAsString(new TreeMap<>(request.getParameterMap()));
     Sent sent =
         new Sent(
-            token,
-            Digest.shortened(token),
-            Digest.shortened(
-                request.getRequestURI()
-                    + Json.MAPPER.writeValueAsString(new TreeMap<>(request.getParameterMap()))));
+            token, Digest.shortened(token), Digest.shortened(request.getRequestURI() + fields));
+    String query =
+        "select answer from form_receipt where page = ? and request = ? and answer is not null";
     while (sql.update(CLAIM, sent.page(), sent.request()) == 0) {
       for (String stored :
-          sql.query(
-              "select answer from form_receipt where page = ? and request = ? and answer is not"
-                  + " null",
-              (row, n) -> row.getString(1),
-              sent.page(),
-              sent.request())) {
+          sql.query(query, (row, n) -> row.getString(1), sent.page(), sent.request())) {
         Receipt answer = Json.MAPPER.readValue(sent.cipher().decrypt(stored), Receipt.class);
         response.setStatus(303);
         response.setHeader("Location", answer.location());
@@ -98,29 +92,22 @@ record FormReceipts(JdbcTemplate sql, DatabaseHealth database)
       HttpServletResponse response,
       Object handler,
       @Nullable Exception failure) {
-    if (!(request.getAttribute(CLAIMED) instanceof Sent sent)) {
-      return;
+    if (request.getAttribute(CLAIMED) instanceof Sent sent) {
+      database.whileUp(() -> settle(sent, response));
     }
-    database.whileUp(
-        () -> {
-          if (response.getStatus() == 303) {
-            String answer =
-                Json.MAPPER.writeValueAsString(
-                    new Receipt(
-                        response.getHeader("Location"),
-                        List.copyOf(response.getHeaders("Set-Cookie"))));
-            sql.update(
-                "update form_receipt set answer = ? where page = ? and request = ?",
-                sent.cipher().encrypt(answer),
-                sent.page(),
-                sent.request());
-          } else {
-            sql.update(
-                "delete from form_receipt where page = ? and request = ?",
-                sent.page(),
-                sent.request());
-          }
-        });
+  }
+
+  private void settle(Sent sent, HttpServletResponse response) {
+    if (response.getStatus() == 303) {
+      List<String> cookies = List.copyOf(response.getHeaders("Set-Cookie"));
+      String answer =
+          Json.MAPPER.writeValueAsString(new Receipt(response.getHeader("Location"), cookies));
+      String update = "update form_receipt set answer = ? where page = ? and request = ?";
+      sql.update(update, sent.cipher().encrypt(answer), sent.page(), sent.request());
+    } else {
+      sql.update(
+          "delete from form_receipt where page = ? and request = ?", sent.page(), sent.request());
+    }
   }
 
   @Scheduled(fixedDelay = 10, initialDelay = 10, timeUnit = TimeUnit.MINUTES)

@@ -20,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,24 +132,20 @@ record Frame(Caller caller, String root, @Nullable String done) {
 
   /** A filter in words. */
   public String describe(LinkQuery filter) {
-    String parts =
-        Json.MAPPER
-            .<JsonNode>valueToTree(filter)
-            .propertyStream()
-            .filter(field -> !field.getKey().equals("timeZone"))
-            .map(
-                field ->
-                    (field.getKey().equals("q") ? "search" : field.getKey())
-                        + " "
-                        + (field.getValue().isArray()
-                            ? field
-                                .getValue()
-                                .valueStream()
-                                .map(JsonNode::asString)
-                                .collect(Collectors.joining(" and "))
-                            : field.getValue().asString()))
-            .collect(Collectors.joining(", "));
-    return parts.isEmpty() ? "All links" : "Links with " + parts;
+    StringJoiner words = new StringJoiner(", ", "Links with ", "").setEmptyValue("All links");
+    JsonNode parts = Json.MAPPER.valueToTree(filter.with("timeZone", null));
+    for (Map.Entry<String, JsonNode> part : parts.properties()) {
+      JsonNode value = part.getValue();
+      List<String> values =
+          (value.isArray() ? value.valueStream() : Stream.of(value))
+              .map(JsonNode::asString)
+              .toList();
+      words.add(
+          (part.getKey().equals("q") ? "search" : part.getKey())
+              + " "
+              + String.join(" and ", values));
+    }
+    return words.toString();
   }
 
   /** How a number compares with the one before it, such as "+25%". */

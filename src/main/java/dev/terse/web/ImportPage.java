@@ -24,24 +24,18 @@ record ImportPage(Imports imports, Domains domains) {
   private static final Map<String, String> MEANINGS = new LinkedHashMap<>();
 
   static {
-    ImportOptions.fields()
-        .forEach(
-            field ->
-                MEANINGS.put(
-                    field,
-                    switch (field) {
-                      case "url" -> "Destination";
-                      case "alias" -> "Code";
-                      case "shortUrl" -> "Short URL";
-                      case "secondUrl" -> "Custom short URL";
-                      default ->
-                          StringUtils.capitalize(
-                              field
-                                  .replaceAll("\\p{Lu}", " $0")
-                                  .toLowerCase(Locale.ROOT)
-                                  .replace("utm_", "UTM ")
-                                  .replace("url", "URL"));
-                    }));
+    ImportOptions.fields().forEach(field -> MEANINGS.put(field, meaningOf(field)));
+  }
+
+  private static String meaningOf(String field) {
+    String words = field.replaceAll("\\p{Lu}", " $0").toLowerCase(Locale.ROOT);
+    return switch (field) {
+      case "url" -> "Destination";
+      case "alias" -> "Code";
+      case "shortUrl" -> "Short URL";
+      case "secondUrl" -> "Custom short URL";
+      default -> StringUtils.capitalize(words.replace("utm_", "UTM ").replace("url", "URL"));
+    };
   }
 
   /** With {@code id}, it shows that import's report. */

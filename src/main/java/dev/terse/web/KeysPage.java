@@ -11,6 +11,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,18 +70,13 @@ record KeysPage(Keys keys, KeyRegistry registry, ShownOnce shownOnce, Site site,
     return form.submit(
         () -> {
           String expiry = Objects.toString(form.time("expiresAt"), null);
+          String name = form.optional("name");
+          String role = form.value("role");
+          var key = new KeyRegistry.NewKey(name, role, form.optional("owner"), expiry, null);
           KeyRegistry.IssuedKey issued =
               isPersonal(request)
-                  ? registry.issuePersonal(
-                      caller, form.optional("name"), form.value("role"), expiry)
-                  : registry.issue(
-                      caller,
-                      new KeyRegistry.NewKey(
-                          form.optional("name"),
-                          form.value("role"),
-                          form.optional("owner"),
-                          expiry,
-                          null));
+                  ? registry.issuePersonal(caller, name, role, expiry)
+                  : registry.issue(caller, key);
           shownOnce.put("issued", issued.key(), response);
           return Frame.goTo(frame.at(path(request)), null);
         },
@@ -109,17 +105,13 @@ record KeysPage(Keys keys, KeyRegistry registry, ShownOnce shownOnce, Site site,
             .filter(
                 key -> key.role() == Role.ADMIN && key.personId() == null && !key.hasExpired(now))
             .toList();
-    List<ListedKey> rows =
-        listed.stream()
-            .map(
-                key ->
-                    new ListedKey(
-                        key,
-                        key.hasExpired(now),
-                        caller.key() != null && caller.key().id().equals(key.id()),
-                        personal ? 0 : byOwner.getOrDefault(key.owner(), 1L) - 1,
-                        admins.equals(List.of(key))))
-            .toList();
+    List<ListedKey> rows = new ArrayList<>();
+    for (Keys.Key key : listed) {
+      boolean inUse = caller.key() != null && caller.key().id().equals(key.id());
+      long sharing = personal ? 0 : byOwner.getOrDefault(key.owner(), 1L) - 1;
+      rows.add(
+          new ListedKey(key, key.hasExpired(now), inUse, sharing, admins.equals(List.of(key))));
+    }
     return new ModelAndView("app/keys", "rows", rows)
         .addObject("personal", personal)
         .addObject("here", path(request))

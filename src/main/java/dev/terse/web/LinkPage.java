@@ -5,19 +5,22 @@ import dev.terse.click.StatisticsQueries;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
 import dev.terse.link.LinkView;
+import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.edit.History;
-import dev.terse.link.edit.LinkEditor;
-import dev.terse.link.edit.RouteTrial;
+import dev.terse.link.edit.SingleEdits;
 import dev.terse.link.settings.LinkPatch;
+import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.Site;
+import dev.terse.redirect.RouteTrial;
 import dev.terse.report.Logos;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,7 +34,8 @@ import org.springframework.web.servlet.ModelAndView;
 @RequestMapping("/app/links/{code}")
 record LinkPage(
     Links links,
-    LinkEditor editor,
+    LinkViews views,
+    SingleEdits edits,
     History history,
     Routing.Reader routing,
     RouteTrial trial,
@@ -47,7 +51,7 @@ record LinkPage(
       @RequestParam @Nullable String domain,
       @RequestParam @Nullable Long cursor) {
     Link link = links.get(caller, domain, code);
-    LinkView view = links.view(link, caller);
+    LinkView view = views.of(link, caller);
     // A form that was refused keeps what was typed into it.
     if (caller.manages(view.owner()) && !form.refused("edit")) {
       LinkForm.fill(form, link.settings());
@@ -67,76 +71,37 @@ record LinkPage(
   }
 
   @PostMapping
-  ModelAndView save(
-      Caller caller,
-      Frame frame,
-      Form form,
-      @PathVariable String code,
-      @RequestParam String domain) {
+  ModelAndView save(Frame frame, Form form, @PathVariable String code) {
     return change(
         "edit",
-        caller,
         frame,
         form,
         code,
-        domain,
-        () -> editor.edit(caller, domain, code, LinkForm.toPatch(form)));
+        link -> edits.edit(frame.caller(), link, LinkForm.toPatch(form), null));
   }
 
   @PostMapping("/codes")
-  ModelAndView changeCodes(
-      Caller caller,
-      Frame frame,
-      Form form,
-      @PathVariable String code,
-      @RequestParam String domain) {
-    return change(
-        "codes",
-        caller,
-        frame,
-        form,
-        code,
-        domain,
-        () -> {
+  ModelAndView changeCodes(Frame frame, Form form, @PathVariable String code) {
+    UnaryOperator<Link> edit =
+        link -> {
           String alias = Input.required("alias", form.optional("alias"));
           return form.optional("rename") == null
-              ? editor.addCode(caller, domain, code, alias, form.optional("aliasDomain"))
-              : editor.edit(caller, domain, code, new LinkPatch(), alias);
-        });
+              ? edits.addCode(frame.caller(), link, alias, form.optional("aliasDomain"))
+              : edits.edit(frame.caller(), link, new LinkPatch(), alias);
+        };
+    return change("codes", frame, form, code, edit);
   }
 
   @PostMapping("/rules")
-  ModelAndView changeRules(
-      Caller caller,
-      Frame frame,
-      Form form,
-      @PathVariable String code,
-      @RequestParam String domain) {
-    return change(
-        "rules",
-        caller,
-        frame,
-        form,
-        code,
-        domain,
-        () -> editor.edit(caller, domain, code, old -> RoutingForms.rules(form, old)));
+  ModelAndView changeRules(Frame frame, Form form, @PathVariable String code) {
+    Function<LinkSettings, LinkPatch> patch = old -> RoutingForms.rules(form, old);
+    return change("rules", frame, form, code, link -> edits.edit(frame.caller(), link, patch));
   }
 
   @PostMapping("/split")
-  ModelAndView changeSplit(
-      Caller caller,
-      Frame frame,
-      Form form,
-      @PathVariable String code,
-      @RequestParam String domain) {
-    return change(
-        "split",
-        caller,
-        frame,
-        form,
-        code,
-        domain,
-        () -> editor.edit(caller, domain, code, old -> RoutingForms.split(form, old)));
+  ModelAndView changeSplit(Frame frame, Form form, @PathVariable String code) {
+    Function<LinkSettings, LinkPatch> patch = old -> RoutingForms.split(form, old);
+    return change("split", frame, form, code, link -> edits.edit(frame.caller(), link, patch));
   }
 
   @PostMapping("/revert")
@@ -150,7 +115,7 @@ record LinkPage(
     return form.submit(
         () -> {
           try {
-            editor.revert(caller, domain, code, version);
+            edits.revert(caller, links.get(caller, domain, code), version);
           } catch (Problem refused) {
             // The field at fault is not one that was typed into.
             throw refused.document().field() == null
@@ -167,42 +132,35 @@ record LinkPage(
   @GetMapping("/route")
   ModelAndView tryRoute(
       Caller caller, Form form, @PathVariable String code, @RequestParam @Nullable String domain) {
-    Link link = links.get(caller, domain, code);
+    // A link that is out of reach is an error of the page, and not of the form.
+    links.get(caller, domain, code);
     ModelAndView answer = new ModelAndView("app/routing :: #route");
     return form.submit(
-        () ->
-            answer.addObject(
-                "route",
-                trial.answer(
-                    link,
-                    caller,
-                    new RouteTrial.Question(
-                        form.optional("system"),
-                        form.optional("device"),
-                        form.optional("country"),
-                        form.optional("language"),
-                        Objects.toString(form.time("at"), null)))),
+        () -> answer.addObject("route", trial.getRoute(caller, code, domain, visitorIn(form))),
         () -> answer);
+  }
+
+  private static RouteTrial.Question visitorIn(Form form) {
+    return new RouteTrial.Question(
+        form.optional("system"),
+        form.optional("device"),
+        form.optional("country"),
+        form.optional("language"),
+        Objects.toString(form.time("at"), null));
   }
 
   /** Sends one of the page's forms, and comes back to the place where it stands. */
   private ModelAndView change(
-      String name,
-      Caller caller,
-      Frame frame,
-      Form form,
-      String code,
-      String domain,
-      Supplier<Link> edit) {
+      String name, Frame frame, Form form, String code, UnaryOperator<Link> edit) {
+    Caller caller = frame.caller();
+    String domain = Input.required("domain", form.optional("domain"));
+    String anchor = name.equals("edit") ? "" : "#" + name;
     form.set("form", name);
     return form.submit(
         () -> {
-          LinkView link = links.view(edit.get(), caller);
+          LinkView link = views.of(edit.apply(links.get(caller, domain, code)), caller);
           return Frame.goTo(
-              frame.link(link.code(), link.domain(), "")
-                  + "&done=save"
-                  + (name.equals("edit") ? "" : "#" + name),
-              null);
+              frame.link(link.code(), link.domain(), "") + "&done=save" + anchor, null);
         },
         () -> show(caller, form, code, domain, null));
   }
@@ -210,21 +168,21 @@ record LinkPage(
   @PostMapping("/delete")
   ModelAndView delete(
       Caller caller, Frame frame, @PathVariable String code, @RequestParam String domain) {
-    editor.setDeleted(caller, domain, code, true);
+    edits.setDeleted(caller, links.get(caller, domain, code), true);
     return Frame.goTo(frame.link(code, domain, ""), "delete");
   }
 
   @PostMapping("/restore")
   ModelAndView restore(
       Caller caller, Frame frame, @PathVariable String code, @RequestParam String domain) {
-    editor.setDeleted(caller, domain, code, false);
+    edits.setDeleted(caller, links.get(caller, domain, code), false);
     return Frame.goTo(frame.link(code, domain, ""), "restore");
   }
 
   @PostMapping("/erase")
   ModelAndView erase(
       Caller caller, Frame frame, @PathVariable String code, @RequestParam String domain) {
-    editor.erase(caller, domain, code);
+    edits.erase(caller, links.get(caller, domain, code));
     return Frame.goTo(frame.at("links"), "erase");
   }
 }

@@ -1,6 +1,5 @@
 package dev.terse.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
@@ -12,15 +11,14 @@ import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.link.search.Tags;
+import dev.terse.platform.http.Json;
+import dev.terse.platform.http.QueryString;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -29,6 +27,7 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
+import tools.jackson.databind.node.ObjectNode;
 
 @Controller
 @RequestMapping("/app")
@@ -108,23 +107,7 @@ record LinksPage(
 
   /** This list's address, with its filter as the API takes it. */
   private static String here(Frame frame, Form form, LinkQuery query) {
-    Stream<String> others =
-        Stream.of(
-                "q",
-                "domain",
-                "owner",
-                "externalId",
-                "state",
-                "createdFrom",
-                "createdTo",
-                "timeZone",
-                "sort")
-            .filter(name -> form.optional(name) != null)
-            .map(name -> name + "=" + URLEncoder.encode(form.value(name), UTF_8));
-    return Stream.concat(
-            others,
-            requireNonNullElse(query.tag(), List.<String>of()).stream()
-                .map(tag -> "tag=" + URLEncoder.encode(tag, UTF_8)))
-        .collect(Collectors.joining("&", frame.at("links?"), ""));
+    ObjectNode fields = Json.MAPPER.valueToTree(query);
+    return frame.at("links?" + QueryString.from(fields.put("sort", form.optional("sort"))));
   }
 }

@@ -1,7 +1,5 @@
 package dev.terse.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
 import dev.terse.access.Keys;
@@ -13,12 +11,13 @@ import dev.terse.link.bulk.Edits;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.platform.http.Input;
+import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
-import java.net.URLEncoder;
+import dev.terse.platform.http.QueryString;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -27,6 +26,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The admin's pages of people and of the audit trail. */
 @Controller
@@ -45,18 +45,10 @@ record PeoplePages(
   ModelAndView show(Caller caller, Form form, @RequestParam @Nullable UUID id) {
     List<Person> all = people.all();
     String wanted = ShortCode.fold(form.value("q").strip());
+    Function<Person, String> text =
+        each -> String.join(" ", each.name(), Objects.toString(each.email(), ""), each.owner());
     List<Person> found =
-        all.stream()
-            .filter(
-                person ->
-                    ShortCode.fold(
-                            person.name()
-                                + " "
-                                + Objects.toString(person.email(), "")
-                                + " "
-                                + person.owner())
-                        .contains(wanted))
-            .toList();
+        all.stream().filter(each -> ShortCode.fold(text.apply(each)).contains(wanted)).toList();
     ModelAndView page =
         new ModelAndView("app/people", "people", found.stream().limit(LISTED).toList())
             .addObject("more", found.size() > LISTED)
@@ -67,28 +59,19 @@ record PeoplePages(
       if (!form.refused("owner")) {
         form.set("owner", person.owner());
       }
-      page.addObject(
-              "shared",
-              all.stream()
-                      .anyMatch(
-                          other ->
-                              !other.disabled()
-                                  && !other.equals(person)
-                                  && other.owner().equals(person.owner()))
-                  || keys.all().stream()
-                      .anyMatch(
-                          key -> key.personId() == null && key.owner().equals(person.owner())))
+      String owner = person.owner();
+      List<Person> others =
+          all.stream().filter(other -> !other.disabled() && !other.equals(person)).toList();
+      boolean shared =
+          others.stream().anyMatch(other -> other.owner().equals(owner))
+              || keys.all().stream()
+                  .anyMatch(key -> key.personId() == null && key.owner().equals(owner));
+      Stream<Person> heirs = others.stream().filter(other -> !other.owner().equals(owner));
+      long owned = finder.count(LinkFilter.ownedBy(caller, owner).deleted(false), Long.MAX_VALUE);
+      page.addObject("shared", shared)
           .addObject("chosen", person)
-          .addObject(
-              "owned",
-              finder.count(
-                  LinkFilter.ownedBy(caller, person.owner()).deleted(false), Long.MAX_VALUE))
-          .addObject(
-              "heirs",
-              all.stream()
-                  .filter(other -> !other.disabled() && !other.owner().equals(person.owner()))
-                  .limit(LISTED)
-                  .toList());
+          .addObject("owned", owned)
+          .addObject("heirs", heirs.limit(LISTED).toList());
     }
     return page;
   }
@@ -98,10 +81,8 @@ record PeoplePages(
   ModelAndView offboard(Caller caller, Frame frame, Form form, @RequestParam UUID id) {
     return form.submit(
         () -> {
-          String heir =
-              form.optional("newOwner") == null
-                  ? null
-                  : Input.line("newOwner", form.optional("newOwner"), 100);
+          String typed = form.optional("newOwner");
+          String heir = typed == null ? null : Input.line("newOwner", typed, 100);
           if (heir != null && caller.person() != null && caller.person().id().equals(id)) {
             throw Problem.invalid(
                 "newOwner",
@@ -124,25 +105,16 @@ record PeoplePages(
   @PostMapping("/people/owner")
   ModelAndView setOwner(Caller caller, Frame frame, Form form, @RequestParam UUID id) {
     form.set("form", "owner");
+    People.Patch patch = new People.Patch(null, form.value("owner").strip());
     return form.submit(
-        () ->
-            saved(
-                frame,
-                people
-                    .change(caller, id, new People.Patch(null, form.value("owner").strip()))
-                    .id()),
-        () -> show(caller, form, id));
+        () -> saved(frame, people.change(caller, id, patch).id()), () -> show(caller, form, id));
   }
 
   @GetMapping("/audit")
   ModelAndView trail(Frame frame, Form form, Audit.Query query) {
-    ModelAndView page =
-        new ModelAndView("app/audit", "actions", Audit.Action.values())
-            .addObject(
-                "here",
-                Stream.of("actor", "action", "from", "to", "timeZone")
-                    .map(name -> name + "=" + URLEncoder.encode(form.value(name), UTF_8))
-                    .collect(Collectors.joining("&", frame.at("admin/audit?"), "")));
+    String filter = QueryString.from(Json.MAPPER.<ObjectNode>valueToTree(query).without("cursor"));
+    ModelAndView page = new ModelAndView("app/audit", "actions", Audit.Action.values());
+    page.addObject("here", frame.at("admin/audit?" + filter));
     return form.submit(() -> page.addObject("trail", audit.find(query)), () -> page);
   }
 

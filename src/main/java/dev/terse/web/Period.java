@@ -1,12 +1,11 @@
 package dev.terse.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.click.Statistics;
 import dev.terse.platform.http.Input;
-import java.net.URLEncoder;
+import dev.terse.platform.http.QueryString;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -126,12 +125,7 @@ record Period(LocalDate first, LocalDate last, ZoneId zone, Statistics.Query que
 
   /** Its part of a report's address. */
   String parameters() {
-    return "from="
-        + query.from()
-        + "&to="
-        + query.to()
-        + "&timeZone="
-        + URLEncoder.encode(zone.getId(), UTF_8)
-        + (query.compare() == null ? "" : "&compare=previous");
+    return QueryString.from(
+        new Statistics.Query(query.from(), query.to(), null, zone.getId(), query.compare()));
   }
 }

@@ -4,11 +4,13 @@ import dev.terse.click.StatisticsQueries;
 import dev.terse.click.Visitors;
 import dev.terse.link.Link;
 import dev.terse.link.edit.PastDestinations;
+import dev.terse.link.settings.Condition;
 import dev.terse.link.settings.Rule;
 import dev.terse.link.settings.Variant;
 import dev.terse.link.settings.Visitor;
 import java.text.Collator;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -52,16 +54,7 @@ record Routing(
       List<Variant> split = link.settings().split();
       Instant since = split.isEmpty() ? null : past.splitSince(link);
       return new Routing(
-          rules.stream()
-              .map(
-                  rule ->
-                      new Sentence(
-                          RuleText.visitors(rule.when()),
-                          rule.when().from(),
-                          rule.when().until(),
-                          rule.url(),
-                          rule.when().country() != null))
-              .toList(),
+          rules.stream().map(Reader::sentence).toList(),
           RoutingForms.version(rules),
           since == null ? List.of() : results(split, statistics.ofSplit(link, since)),
           RoutingForms.version(split),
@@ -70,20 +63,22 @@ record Routing(
           visitors.countrySource());
     }
 
+    private static Sentence sentence(Rule rule) {
+      Condition when = rule.when();
+      return new Sentence(
+          RuleText.visitors(when), when.from(), when.until(), rule.url(), when.country() != null);
+    }
+
     private static List<Result> results(List<Variant> split, Map<String, Long> clicks) {
       double weights = split.stream().mapToLong(Variant::weight).sum();
       double all = Math.max(1, clicks.values().stream().mapToLong(count -> count).sum());
-      return split.stream()
-          .map(
-              variant -> {
-                long own = clicks.getOrDefault(variant.url(), 0L);
-                return new Result(
-                    variant.url(),
-                    Math.round(100.0 * variant.weight() / weights),
-                    own,
-                    Math.round(100 * own / all));
-              })
-          .toList();
+      List<Result> results = new ArrayList<>();
+      for (Variant variant : split) {
+        long own = clicks.getOrDefault(variant.url(), 0L);
+        long share = Math.round(100.0 * variant.weight() / weights);
+        results.add(new Result(variant.url(), share, own, Math.round(100 * own / all)));
+      }
+      return results;
     }
   }
 

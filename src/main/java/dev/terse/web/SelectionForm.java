@@ -1,6 +1,6 @@
 package dev.terse.web;
 
-import dev.terse.link.bulk.Change;
+import dev.terse.link.bulk.BulkChange;
 import dev.terse.link.bulk.EditRequest;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.link.settings.LinkPatch;
@@ -51,27 +51,29 @@ final class SelectionForm {
         dryRun);
   }
 
-  private static Change change(Form form) {
+  private static BulkChange change(Form form) {
     Action action = Input.choice("action", form.value("action"), Action.class);
     LinkPatch none = new LinkPatch();
     return switch (action) {
-      case TAG -> new Change(none, tags(form), List.of(), null, null);
-      case UNTAG -> new Change(none, List.of(), tags(form), null, null);
+      case TAG -> new BulkChange(none, tags(form), List.of(), null, null);
+      case UNTAG -> new BulkChange(none, List.of(), tags(form), null, null);
       case REPLACE ->
-          new Change(
+          new BulkChange(
               none,
               List.of(),
               List.of(),
               null,
-              new Change.Replacement(
+              new BulkChange.Replacement(
                   filled(form.optional("from"), "the text to replace"), form.value("to").strip()));
       case EXPIRE ->
-          Change.of(none.set(Setting.EXPIRES_AT, filled(form.time("expiresAt"), "the time")));
-      case UNEXPIRE -> Change.of(none.set(Setting.EXPIRES_AT, null));
-      case DISABLE, ENABLE -> Change.of(none.set(Setting.DISABLED, action == Action.DISABLE));
-      case DELETE, RESTORE -> new Change(none, List.of(), List.of(), action == Action.DELETE, null);
+          BulkChange.of(none.set(Setting.EXPIRES_AT, filled(form.time("expiresAt"), "the time")));
+      case UNEXPIRE -> BulkChange.of(none.set(Setting.EXPIRES_AT, null));
+      case DISABLE, ENABLE -> BulkChange.of(none.set(Setting.DISABLED, action == Action.DISABLE));
+      case DELETE, RESTORE ->
+          new BulkChange(none, List.of(), List.of(), action == Action.DELETE, null);
       case OWNER ->
-          Change.of(none.set(Setting.OWNER, filled(form.optional("newOwner"), "the new owner")));
+          BulkChange.of(
+              none.set(Setting.OWNER, filled(form.optional("newOwner"), "the new owner")));
     };
   }
 

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.click.StatisticsQueries;
+import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkQuery;
-import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.Permits;
 import dev.terse.report.Shares;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.UUID;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -30,7 +30,7 @@ class SharePages {
   private final Clock clock;
 
   /** Anybody with an address can ask, so they must not take all the connections. */
-  private final Semaphore turns = new Semaphore(2, true);
+  private final Permits permits = new Permits(2, Duration.ofSeconds(3));
 
   SharePages(Shares shares, StatisticsQueries statistics, Clock clock) {
     this.shares = shares;
@@ -66,8 +66,7 @@ class SharePages {
 
   /** The address chooses only the period. The links come from the stored filter alone. */
   @GetMapping("/shared/{token}")
-  ModelAndView show(Form form, @PathVariable String token, HttpServletResponse response)
-      throws InterruptedException {
+  ModelAndView show(Form form, @PathVariable String token, HttpServletResponse response) {
     response.setHeader("X-Robots-Tag", "noindex, nofollow");
     Shares.Opened opened = shares.open(token);
     if (form.optional("timeZone") == null) {
@@ -75,22 +74,13 @@ class SharePages {
     }
     ModelAndView page =
         new ModelAndView("app/shared", "name", opened.share().name()).addObject("shared", true);
-    if (!turns.tryAcquire(3, TimeUnit.SECONDS)) {
-      throw Problem.busy();
+    try (var unused = permits.take()) {
+      return form.submit(() -> page.addObject("charts", charts(form, opened.links())), () -> page);
     }
-    try {
-      return form.submit(
-          () -> {
-            Period period =
-                Period.of(form, clock.instant(), () -> statistics.firstClick(opened.links()));
-            return page.addObject(
-                "charts",
-                Charts.of(
-                    statistics.of(opened.links(), period.query()), period, clock.instant(), false));
-          },
-          () -> page);
-    } finally {
-      turns.release();
-    }
+  }
+
+  private Charts charts(Form form, LinkFilter links) {
+    Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(links));
+    return Charts.of(statistics.of(links, period.query()), period, clock.instant(), false);
   }
 }

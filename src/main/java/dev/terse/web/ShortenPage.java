@@ -4,17 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
-import dev.terse.access.RateLimits;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
 import dev.terse.link.LinkView;
+import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
-import dev.terse.platform.http.Proxies;
 import dev.terse.platform.http.Site;
 import dev.terse.platform.store.Instance;
 import dev.terse.shorten.Outcome;
@@ -36,10 +35,9 @@ import org.springframework.web.servlet.ModelAndView;
 record ShortenPage(
     ShortenTransactions shortener,
     Links links,
+    LinkViews views,
     LinkFinder finder,
     Domains domains,
-    RateLimits limits,
-    Proxies proxies,
     Instance instance,
     Site site) {
   private static final LinkFinder.Paging RECENT = new LinkFinder.Paging(null, 6, null, null);
@@ -67,23 +65,18 @@ record ShortenPage(
             "This link cannot be duplicated, because its destination is protected.");
       }
       LinkForm.copy(form, original.settings());
-      page.addObject("original", links.view(original, caller));
+      page.addObject("original", views.of(original, caller));
     }
     return page;
   }
 
   @PostMapping
-  ModelAndView shorten(Caller caller, Frame frame, Form form, HttpServletRequest request) {
+  ModelAndView shorten(Caller caller, Frame frame, Form form) {
     return form.submit(
         () -> {
-          limits.creation(caller, () -> proxies.client(request));
           Outcome.Stored stored = shortener.one(caller, () -> LinkForm.toRequest(form));
-          return Frame.goTo(
-              frame.at(
-                  "?made="
-                      + proof(caller, stored.link().id())
-                      + (stored.created() ? "" : "&reused=true")),
-              null);
+          String made = "?made=" + proof(caller, stored.link().id());
+          return Frame.goTo(frame.at(made + (stored.created() ? "" : "&reused=true")), null);
         },
         () -> page(caller));
   }
@@ -103,25 +96,18 @@ record ShortenPage(
             ? links.byId(List.of(id)).get(id)
             : null;
     return link != null && link.settings().owner().equals(caller.owner())
-        ? links.view(link, caller)
+        ? views.of(link, caller)
         : null;
   }
 
   private ModelAndView page(Caller caller) {
     boolean reads = caller.can(Permission.READ);
+    LinkFilter own = LinkFilter.ownedBy(caller, caller.owner()).deleted(false);
+    String address = Json.MAPPER.writeValueAsString(site.url().replace("%", "%25") + "/app/?url=");
+    String bookmarklet = "javascript:void(open(" + address + "+encodeURIComponent(location.href)))";
     return new ModelAndView("app/shorten", "domains", domains.all())
-        .addObject(
-            "recent",
-            reads
-                ? finder
-                    .find(caller, LinkFilter.ownedBy(caller, caller.owner()).deleted(false), RECENT)
-                    .items()
-                : List.of())
+        .addObject("recent", reads ? finder.find(caller, own, RECENT).items() : List.of())
         .addObject("campaigns", reads ? finder.campaignValues(caller) : Map.of())
-        .addObject(
-            "bookmarklet",
-            "javascript:void(open(%s+encodeURIComponent(location.href)))"
-                .formatted(
-                    Json.MAPPER.writeValueAsString(site.url().replace("%", "%25") + "/app/?url=")));
+        .addObject("bookmarklet", bookmarklet);
   }
 }

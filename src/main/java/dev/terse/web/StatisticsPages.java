@@ -1,10 +1,10 @@
 package dev.terse.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
 import dev.terse.click.ReportQueries;
+import dev.terse.click.Statistics;
 import dev.terse.click.StatisticsQueries;
 import dev.terse.click.Visitors;
 import dev.terse.host.Domains;
@@ -16,17 +16,14 @@ import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.link.search.Tags;
 import dev.terse.platform.http.Input;
-import dev.terse.platform.http.Json;
-import java.net.URLEncoder;
+import dev.terse.platform.http.QueryString;
 import java.time.Clock;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.servlet.ModelAndView;
-import tools.jackson.databind.JsonNode;
 
 @Controller
 @RequestMapping("/app")
@@ -61,65 +58,38 @@ record StatisticsPages(
     return form.submit(
         () -> {
           LinkQuery query = TagText.resolve(typed, tags, caller);
-          Period period =
-              Period.of(
-                  form,
-                  clock.instant(),
-                  () ->
-                      statistics.firstClick(
-                          link == null
-                              ? filters.counting(caller, query)
-                              : LinkFilter.everything(caller).among(List.of(link.id()))));
-          if (link != null) {
-            return part.addObject(
-                "charts",
-                Charts.of(
-                    statistics.of(link, caller, period.query()),
-                    period,
-                    clock.instant(),
-                    link.codes().size() > 1));
-          }
-          Grouping by =
-              Input.choice("by", requireNonNullElse(form.optional("by"), "link"), Grouping.class);
-          List<ReportQueries.Item> items =
-              reports.first(filters.counting(caller, query), by, period.query(), ROWS_SHOWN + 1);
-          return part.addObject(
-                  "charts",
-                  Charts.of(
-                      statistics.of(filters.counting(caller, query), period.query()),
-                      period,
-                      clock.instant(),
-                      false))
-              .addObject("items", items.stream().limit(ROWS_SHOWN).toList())
-              .addObject("moreItems", items.size() > ROWS_SHOWN)
-              .addObject("by", by.label())
-              .addObject(
-                  "download",
-                  frame.at(
-                      "report?by="
-                          + by.label()
-                          + "&"
-                          + period.parameters()
-                          + "&"
-                          + parameters(query)))
-              .addObject("filter", query)
-              .addObject("share", frame.at("shares?new=true&" + parameters(query)));
+          return link == null
+              ? ofFilter(caller, frame, form, query, part)
+              : ofLink(caller, form, link, part);
         },
         () -> part);
   }
 
-  private static String parameters(LinkQuery query) {
-    return Json.MAPPER
-        .<JsonNode>valueToTree(query)
-        .propertyStream()
-        .filter(field -> !field.getKey().equals("timeZone"))
-        .flatMap(
-            field ->
-                (field.getValue().isArray()
-                        ? field.getValue().valueStream()
-                        : Stream.of(field.getValue()))
-                    .map(
-                        value -> field.getKey() + "=" + URLEncoder.encode(value.asString(), UTF_8)))
-        .collect(Collectors.joining("&"));
+  private ModelAndView ofLink(Caller caller, Form form, Link link, ModelAndView part) {
+    LinkFilter one = LinkFilter.everything(caller).among(List.of(link.id()));
+    Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(one));
+    Statistics clicks = statistics.of(link, caller, period.query());
+    return part.addObject(
+        "charts", Charts.of(clicks, period, clock.instant(), link.codes().size() > 1));
+  }
+
+  private ModelAndView ofFilter(
+      Caller caller, Frame frame, Form form, LinkQuery query, ModelAndView part) {
+    Supplier<LinkFilter> filter = () -> filters.counting(caller, query);
+    Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(filter.get()));
+    Grouping by =
+        Input.choice("by", requireNonNullElse(form.optional("by"), "link"), Grouping.class);
+    List<ReportQueries.Item> items =
+        reports.first(filter.get(), by, period.query(), ROWS_SHOWN + 1);
+    Statistics clicks = statistics.of(filter.get(), period.query());
+    String parameters = QueryString.from(query.with("timeZone", null));
+    String report = "report?by=" + by.label() + "&" + period.parameters() + "&" + parameters;
+    return part.addObject("charts", Charts.of(clicks, period, clock.instant(), false))
+        .addObject("items", items.stream().limit(ROWS_SHOWN).toList())
+        .addObject("moreItems", items.size() > ROWS_SHOWN)
+        .addObject("by", by.label())
+        .addObject("download", frame.at(report))
+        .addObject("filter", query)
+        .addObject("share", frame.at("shares?new=true&" + parameters));
   }
 }

@@ -5,6 +5,7 @@ import dev.terse.link.search.LinkQuery;
 import dev.terse.link.search.Tags;
 import dev.terse.link.settings.Setting;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,19 +43,15 @@ final class TagText {
 
   /** Returns the filter with the tags that its typed ones mean. */
   static LinkQuery resolve(LinkQuery query, Tags tags, Caller caller) {
-    return query.tag() == null
-        ? query
-        : query.withTags(
-            query.tag().stream()
-                .flatMap(
-                    text ->
-                        text.contains(",")
-                                && text.length() <= Setting.MAX_TAG
-                                && tags.exists(caller, text)
-                            ? Stream.of(text)
-                            : parse(text).stream())
-                .limit(Setting.MAX_TAGS + 1)
-                .map(typed -> tags.meantBy(caller, typed))
-                .toList());
+    Predicate<String> isOneTag =
+        text -> text.contains(",") && text.length() <= Setting.MAX_TAG && tags.exists(caller, text);
+    List<String> meant =
+        Stream.ofNullable(query.tag())
+            .flatMap(List::stream)
+            .flatMap(text -> isOneTag.test(text) ? Stream.of(text) : parse(text).stream())
+            .limit(Setting.MAX_TAGS + 1)
+            .map(typed -> tags.meantBy(caller, typed))
+            .toList();
+    return query.with("tag", meant);
   }
 }

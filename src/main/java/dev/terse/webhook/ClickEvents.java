@@ -9,6 +9,7 @@ import dev.terse.link.Link;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.Links;
 import dev.terse.platform.store.DatabaseHealth;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,8 +73,9 @@ record ClickEvents(
     List<Long> ids =
         links.firstPage(
             sql.query(
-                "select link_id from webhook_click where link_id > ? order by 1 limit ? for update"
-                    + " skip locked",
+                """
+                select link_id from webhook_click where link_id > ? order by 1 limit ? for update skip locked
+                """,
                 (row, n) -> row.getLong(1),
                 after,
                 LINKS_AN_EVENT));
@@ -91,23 +93,17 @@ record ClickEvents(
     for (Webhook webhook : receivers.of(Webhook.CLICKED)) {
       List<Link> covered =
           clicked.stream().filter(link -> webhook.covers(link.settings())).toList();
-      List<Count> counts =
-          covered.stream()
-              .map(
-                  link ->
-                      new Count(
-                          domains.shortUrl(link.shortCode()),
-                          link.settings().externalId(),
-                          requireNonNull(clicks.get(link.id()))))
-              .toList();
+      List<Count> counts = new ArrayList<>();
+      for (Link link : covered) {
+        String shortUrl = domains.shortUrl(link.shortCode());
+        counts.add(
+            new Count(
+                shortUrl, link.settings().externalId(), requireNonNull(clicks.get(link.id()))));
+      }
       if (!counts.isEmpty()) {
+        List<Long> named = covered.stream().map(Link::id).toList();
         outbox.add(
-            webhook.id(),
-            List.of(
-                outbox.event(
-                    Webhook.CLICKED,
-                    covered.stream().map(Link::id).toList(),
-                    Map.of("links", counts))));
+            webhook.id(), List.of(outbox.event(Webhook.CLICKED, named, Map.of("links", counts))));
       }
     }
     return ids.get(ids.size() - 1);

@@ -1,5 +1,7 @@
 package dev.terse.webhook;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.terse.platform.store.DatabaseHealth;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,6 +16,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -92,23 +96,22 @@ final class Deliveries implements DisposableBean {
    */
   private List<Attempt> send(Outbox.Batch batch) {
     long deadline = System.nanoTime() + BATCH_TIME.toNanos();
+    BooleanSupplier open = () -> System.nanoTime() - deadline < 0 && !workers.isShutdown();
     Queue<Attempt> attempts = new ConcurrentLinkedQueue<>();
     Map<Long, CompletableFuture<Boolean>> lanes = new HashMap<>();
     for (Outbox.Waiting event : batch.events()) {
       long lane = event.linkId() % LANES;
+      Supplier<CompletableFuture<Boolean>> send =
+          () ->
+              sender
+                  .send(batch.webhook(), event)
+                  .thenApply(attempt -> attempts.add(attempt) && attempt.ended(Attempt.DELIVERED));
       lanes.put(
           lane,
           lanes
-              .getOrDefault(lane, CompletableFuture.completedFuture(true))
+              .getOrDefault(lane, completedFuture(true))
               .thenCompose(
-                  going ->
-                      going && System.nanoTime() - deadline < 0 && !workers.isShutdown()
-                          ? sender
-                              .send(batch.webhook(), event)
-                              .thenApply(
-                                  attempt ->
-                                      attempts.add(attempt) && attempt.ended(Attempt.DELIVERED))
-                          : CompletableFuture.completedFuture(false)));
+                  going -> going && open.getAsBoolean() ? send.get() : completedFuture(false)));
     }
     lanes.values().forEach(CompletableFuture::join);
     return List.copyOf(attempts);

@@ -4,7 +4,7 @@ import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.link.Link;
 import dev.terse.link.LinkEvent;
-import dev.terse.link.Links;
+import dev.terse.link.LinkViews;
 import java.util.List;
 import java.util.Set;
 import org.springframework.context.event.EventListener;
@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
 
 /** Turns changes to links into events, within the transactions of those changes. */
 @Component
-record LinkEvents(Receivers receivers, Outbox outbox, Links links) {
+record LinkEvents(Receivers receivers, Outbox outbox, LinkViews views) {
   /** A viewer sees every owner's links, but no protected destination. */
   private static final Caller VIEWER =
       new Caller(null, null, Set.of(Permission.READ, Permission.READ_ALL));
@@ -49,6 +49,6 @@ record LinkEvents(Receivers receivers, Outbox outbox, Links links) {
   }
 
   private Outbox.Event event(String type, Link link) {
-    return outbox.event(type, List.of(link.id()), links.view(link, VIEWER));
+    return outbox.event(type, List.of(link.id()), views.of(link, VIEWER));
   }
 }

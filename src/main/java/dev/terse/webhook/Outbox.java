@@ -7,16 +7,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.StringUtils;
 
 /**
  * The events that wait for delivery. An event is added in the transaction of its change, and
@@ -54,26 +57,22 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock) {
 
   /** Returns how many events were added, which is none if the webhook has been removed. */
   int add(UUID webhook, List<Event> events) {
+    String insert =
+        """
+        insert into webhook_event (webhook_id, due_at, created_at, link_ids, type, body)
+        select w.id, at, at, links::bigint[], type, body
+        from webhook w, cast(? as timestamptz) at, unnest(?::text[], ?::text[], ?::text[]) u (links, type, body)
+        where w.id = ?
+        """;
+    Object links =
+        events.stream()
+            .map(event -> "{" + StringUtils.collectionToCommaDelimitedString(event.linkIds()) + "}")
+            .toArray(String[]::new);
+    Object types = events.stream().map(Event::type).toArray(String[]::new);
+    Object bodies = events.stream().map(Event::body).toArray(String[]::new);
     return events.isEmpty()
         ? 0
-        : sql.update(
-            """
-            insert into webhook_event (webhook_id, due_at, created_at, link_ids, type, body)
-            select w.id, at, at, links::bigint[], type, body
-            from webhook w, cast(? as timestamptz) at, unnest(?::text[], ?::text[], ?::text[]) u (links, type, body)
-            where w.id = ?
-            """,
-            Times.toSql(now()),
-            events.stream()
-                .map(
-                    event ->
-                        event.linkIds().stream()
-                            .map(String::valueOf)
-                            .collect(Collectors.joining(",", "{", "}")))
-                .toArray(String[]::new),
-            events.stream().map(Event::type).toArray(String[]::new),
-            events.stream().map(Event::body).toArray(String[]::new),
-            webhook);
+        : sql.update(insert, Times.toSql(now()), links, types, bodies, webhook);
   }
 
   /**
@@ -82,95 +81,87 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock) {
    */
   @Nullable Batch lease(Webhook webhook, Duration time) {
     OffsetDateTime now = Times.toSql(now());
-    int leased =
-        sql.update(
-            """
-            update webhook w set leased_until = now() + make_interval(secs => ?)
-            where id = ? and leased_until < now() and (select min(due_at) from webhook_event where webhook_id = w.id) <= ?
-            """,
-            time.toSeconds(),
-            webhook.id(),
-            now);
-    return leased == 0
-        ? null
-        : new Batch(
-            webhook,
-            sql.query(
-                """
-                select id, due_at, failures, link_ids[1], type, body from (
-                  select *, sum(octet_length(body)) over (rows unbounded preceding) - octet_length(body) as before
-                  from (select * from webhook_event where webhook_id = ? and due_at <= ? order by due_at limit ?) due) sized
-                where before < ?
-                """,
-                (row, n) ->
-                    new Waiting(
-                        row.getObject(1, UUID.class),
-                        row.getObject(2, OffsetDateTime.class),
-                        row.getInt(3),
-                        row.getLong(4),
-                        row.getString(5),
-                        row.getString(6)),
-                webhook.id(),
-                now,
-                BATCH_EVENTS,
-                BATCH_BYTES));
+    String lease =
+        """
+        update webhook w set leased_until = now() + make_interval(secs => ?)
+        where id = ? and leased_until < now() and (select min(due_at) from webhook_event where webhook_id = w.id) <= ?
+        """;
+    if (sql.update(lease, time.toSeconds(), webhook.id(), now) == 0) {
+      return null;
+    }
+    String due =
+        """
+        select id, due_at, failures, link_ids[1], type, body from (
+          select *, sum(octet_length(body)) over (rows unbounded preceding) - octet_length(body) as before
+          from (select * from webhook_event where webhook_id = ? and due_at <= ? order by due_at limit ?) due) sized
+        where before < ?
+        """;
+    RowMapper<Waiting> reader =
+        (row, n) ->
+            new Waiting(
+                row.getObject(1, UUID.class),
+                row.getObject(2, OffsetDateTime.class),
+                row.getInt(3),
+                row.getLong(4),
+                row.getString(5),
+                row.getString(6));
+    return new Batch(webhook, sql.query(due, reader, webhook.id(), now, BATCH_EVENTS, BATCH_BYTES));
   }
 
   /** Stores what became of a batch, and ends its lease. Events that were not attempted stay due. */
   void settle(Batch batch, List<Attempt> attempts) {
+    transaction.executeWithoutResult(
+        status -> {
+          recordAttempts(batch.webhook().id(), attempts);
+          removeOrPostpone(batch, attempts);
+        });
+  }
+
+  private void recordAttempts(UUID webhook, List<Attempt> attempts) {
+    List<Attempt> latest = new ArrayList<>(attempts);
+    latest.sort(Comparator.comparing(Attempt::at).reversed());
+    sql.queryForList("select attempts from webhook where id = ? for update", String.class, webhook)
+        .forEach(json -> Collections.addAll(latest, Json.MAPPER.readValue(json, Attempt[].class)));
+    sql.update(
+        """
+        update webhook set leased_until = '-infinity', given_up = given_up + ?, attempts = ? where id = ?
+        """,
+        attempts.stream().filter(attempt -> attempt.ended(Attempt.GIVEN_UP)).count(),
+        Json.MAPPER.writeValueAsString(latest.stream().limit(ATTEMPTS_KEPT).toList()),
+        webhook);
+  }
+
+  private void removeOrPostpone(Batch batch, List<Attempt> attempts) {
     UUID webhook = batch.webhook().id();
     Map<UUID, OffsetDateTime> due =
         batch.events().stream().collect(Collectors.toMap(Waiting::id, Waiting::dueAt));
-    List<UUID> done =
-        attempts.stream()
-            .filter(attempt -> !attempt.ended(Attempt.RETRYING))
-            .map(Attempt::id)
-            .toList();
-    transaction.executeWithoutResult(
-        status -> {
-          List<String> earlier =
-              sql.queryForList(
-                  "select attempts from webhook where id = ? for update", String.class, webhook);
-          // The subquery makes PostgreSQL look each event up by its whole key, however long the
-          // backlog is.
-          sql.update(
-              """
-              delete from webhook_event where ctid = any (array(
-                select (select ctid from webhook_event where webhook_id = ? and due_at = u.due::timestamptz and id = u.id)
-                from unnest(?::uuid[], ?::text[]) u (id, due)))
-              """,
-              webhook,
-              done.toArray(UUID[]::new),
-              done.stream().map(id -> String.valueOf(due.get(id))).toArray(String[]::new));
-          sql.batchUpdate(
-              "update webhook_event set due_at = ?, failures = ? where webhook_id = ? and due_at ="
-                  + " ? and id = ?",
-              attempts.stream()
-                  .filter(attempt -> attempt.ended(Attempt.RETRYING))
-                  .map(
-                      attempt ->
-                          new Object[] {
-                            Times.toSql(attempt.retryAt()),
-                            attempt.attempt(),
-                            webhook,
-                            due.get(attempt.id()),
-                            attempt.id()
-                          })
-                  .toList());
-          List<Attempt> latest =
-              Stream.concat(
-                      attempts.stream().sorted(Comparator.comparing(Attempt::at).reversed()),
-                      earlier.stream()
-                          .flatMap(json -> Stream.of(Json.MAPPER.readValue(json, Attempt[].class))))
-                  .limit(ATTEMPTS_KEPT)
-                  .toList();
-          sql.update(
-              "update webhook set leased_until = '-infinity', given_up = given_up + ?, attempts = ?"
-                  + " where id = ?",
-              attempts.stream().filter(attempt -> attempt.ended(Attempt.GIVEN_UP)).count(),
-              Json.MAPPER.writeValueAsString(latest),
-              webhook);
-        });
+    List<UUID> done = new ArrayList<>();
+    List<Object[]> postponed = new ArrayList<>();
+    for (Attempt each : attempts) {
+      if (each.ended(Attempt.RETRYING)) {
+        Object retryAt = Times.toSql(each.retryAt());
+        postponed.add(
+            new Object[] {retryAt, each.attempt(), webhook, due.get(each.id()), each.id()});
+      } else {
+        done.add(each.id());
+      }
+    }
+    // The subquery makes PostgreSQL look each event up by its whole key, however long the backlog
+    // is.
+    sql.update(
+        """
+        delete from webhook_event where ctid = any (array(
+          select (select ctid from webhook_event where webhook_id = ? and due_at = u.due::timestamptz and id = u.id)
+          from unnest(?::uuid[], ?::text[]) u (id, due)))
+        """,
+        webhook,
+        done.toArray(UUID[]::new),
+        done.stream().map(id -> String.valueOf(due.get(id))).toArray(String[]::new));
+    sql.batchUpdate(
+        """
+        update webhook_event set due_at = ?, failures = ? where webhook_id = ? and due_at = ? and id = ?
+        """,
+        postponed);
   }
 
   /** Gives up a webhook's oldest events beyond a limit, and returns how many those were. */

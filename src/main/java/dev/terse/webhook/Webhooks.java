@@ -24,24 +24,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** What an admin can do with webhooks. */
 @Component
-public final class Webhooks {
+public record Webhooks(
+    JdbcTemplate sql, ChangeLog changes, Audit audit, Outbox outbox, Clock clock) {
   public static final List<String> EVENTS =
       List.of(Webhook.CREATED, Webhook.UPDATED, Webhook.DELETED, Webhook.CLICKED);
 
   private static final int MAX_URL = 2048;
   private static final SecureRandom random = new SecureRandom();
-
-  private final JdbcTemplate sql;
-  private final ChangeLog changes;
-  private final Audit audit;
-  private final Outbox outbox;
-  private final Clock clock;
 
   /** A webhook as an admin sees it. */
   @Schema(
@@ -57,14 +53,6 @@ public final class Webhooks {
       @Schema(description = "The events that will never be delivered.") long givenUp,
       @Schema(description = "The key to the signatures. It is shown only when the webhook is made.")
           @Nullable String secret) {}
-
-  Webhooks(JdbcTemplate sql, ChangeLog changes, Audit audit, Outbox outbox, Clock clock) {
-    this.sql = sql;
-    this.changes = changes;
-    this.audit = audit;
-    this.outbox = outbox;
-    this.clock = clock;
-  }
 
   public View create(
       Caller caller, @Nullable String url, @Nullable List<String> events, @Nullable String tag) {
@@ -83,20 +71,12 @@ public final class Webhooks {
     String insert =
         "insert into webhook select ?, ?, ?, ?, ?, ? where (select count(*) from webhook) < "
             + Receivers.MOST;
-    if (!audit.recordIf(
-        caller,
-        Audit.Action.WEBHOOK_CREATED,
-        made.id().toString(),
-        () ->
-            changes.write(
-                ChangeLog.Topic.WEBHOOKS,
-                insert,
-                made.id(),
-                made.url(),
-                made.events().toArray(String[]::new),
-                made.tag(),
-                made.secret(),
-                Times.toSql(made.createdAt())))) {
+    Object types = made.events().toArray(String[]::new);
+    Object[] values = {
+      made.id(), made.url(), types, made.tag(), made.secret(), Times.toSql(made.createdAt())
+    };
+    BooleanSupplier write = () -> changes.write(ChangeLog.Topic.WEBHOOKS, insert, values);
+    if (!audit.recordIf(caller, Audit.Action.WEBHOOK_CREATED, made.id().toString(), write)) {
       throw new Problem(ProblemType.CONFLICT, "There are " + Receivers.MOST + " webhooks already.");
     }
     return made;
@@ -137,8 +117,10 @@ public final class Webhooks {
 
   public List<View> all() {
     return sql.query(
-        "select *, (select count(*) from webhook_event where webhook_id = w.id) as waiting from"
-            + " webhook w order by created_at, id",
+        """
+        select *, (select count(*) from webhook_event where webhook_id = w.id) as waiting
+        from webhook w order by created_at, id
+        """,
         (row, n) ->
             new View(
                 row.getObject("id", UUID.class),

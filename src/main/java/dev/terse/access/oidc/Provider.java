@@ -106,40 +106,34 @@ final class Provider {
    * info.
    */
   OidcUser finish(Attempt attempt, String code) {
-    return call(
-        client -> {
-          ClientRegistration registration = client.registration();
-          OAuth2AuthorizationRequest asked =
-              OAuth2AuthorizationRequest.authorizationCode()
-                  .authorizationUri(
-                      requireNonNull(registration.getProviderDetails().getAuthorizationUri()))
-                  .clientId(settings.clientId())
-                  .redirectUri(callback())
-                  .scopes(registration.getScopes())
-                  .state(attempt.state())
-                  .attributes(
-                      Map.of(
-                          OidcParameterNames.NONCE,
-                          attempt.nonce(),
-                          PkceParameterNames.CODE_VERIFIER,
-                          attempt.verifier()))
-                  .build();
-          OAuth2AuthorizationResponse answer =
-              OAuth2AuthorizationResponse.success(code)
-                  .redirectUri(callback())
-                  .state(attempt.state())
-                  .build();
-          return (OidcUser)
-              requireNonNull(
-                  requireNonNull(
-                          client
-                              .authentication()
-                              .authenticate(
-                                  new OAuth2LoginAuthenticationToken(
-                                      registration,
-                                      new OAuth2AuthorizationExchange(asked, answer))))
-                      .getPrincipal());
-        });
+    return call(client -> exchange(client, attempt, code));
+  }
+
+  private OidcUser exchange(Client client, Attempt attempt, String code) {
+    ClientRegistration registration = client.registration();
+    Map<String, Object> secrets =
+        Map.of(
+            OidcParameterNames.NONCE,
+            attempt.nonce(),
+            PkceParameterNames.CODE_VERIFIER,
+            attempt.verifier());
+    OAuth2AuthorizationRequest asked =
+        OAuth2AuthorizationRequest.authorizationCode()
+            .authorizationUri(
+                requireNonNull(registration.getProviderDetails().getAuthorizationUri()))
+            .clientId(settings.clientId())
+            .redirectUri(callback())
+            .scopes(registration.getScopes())
+            .state(attempt.state())
+            .attributes(secrets)
+            .build();
+    var answer =
+        OAuth2AuthorizationResponse.success(code).redirectUri(callback()).state(attempt.state());
+    var token =
+        new OAuth2LoginAuthenticationToken(
+            registration, new OAuth2AuthorizationExchange(asked, answer.build()));
+    return (OidcUser)
+        requireNonNull(requireNonNull(client.authentication().authenticate(token)).getPrincipal());
   }
 
   private String callback() {

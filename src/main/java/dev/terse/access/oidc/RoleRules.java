@@ -4,8 +4,8 @@ import dev.terse.access.Role;
 import dev.terse.platform.configuration.WrongSetting;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,21 +37,16 @@ record RoleRules(List<Entry> entries) {
   private static Entry entry(String text) {
     int equals = text.lastIndexOf('=');
     String who = text.substring(0, Math.max(0, equals)).strip();
-    String role = text.substring(equals + 1).strip();
-    return Stream.of(Role.values())
-        .filter(each -> each.label().equalsIgnoreCase(role) && !who.isEmpty() && !who.endsWith("@"))
-        .findAny()
-        .map(each -> new Entry(who, each))
-        .orElseThrow(
-            () ->
-                new WrongSetting(
-                    "TERSE_OIDC_ROLES",
-                    "has the entry \""
-                        + text.strip()
-                        + "\", but each needs a group, an address or an @domain, then = and one of "
-                        + Stream.of(Role.values())
-                            .map(Role::label)
-                            .collect(Collectors.joining(", "))));
+    List<String> labels = Stream.of(Role.values()).map(Role::label).toList();
+    int role = labels.indexOf(text.substring(equals + 1).strip().toLowerCase(Locale.ROOT));
+    if (role < 0 || who.isEmpty() || who.endsWith("@")) {
+      String cause =
+          "has the entry \"%s\", but each needs a group, an address or an @domain, then = and one"
+              + " of %s";
+      throw new WrongSetting(
+          "TERSE_OIDC_ROLES", cause.formatted(text.strip(), String.join(", ", labels)));
+    }
+    return new Entry(who, Role.values()[role]);
   }
 
   @Nullable Role roleOf(Collection<String> groups, @Nullable String email) {

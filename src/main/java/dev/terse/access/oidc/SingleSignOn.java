@@ -33,7 +33,13 @@ import tools.jackson.databind.DeserializationFeature;
  * another node.
  */
 @Component
-public final class SingleSignOn {
+public record SingleSignOn(
+    OidcSettings settings,
+    Provider provider,
+    SignIns signIns,
+    Site site,
+    RateLimits limits,
+    Proxies proxies) {
   static final String PATH = "/app/sign-in/oidc";
 
   /** Browsers drop a cookie of over 4 KiB. */
@@ -41,29 +47,7 @@ public final class SingleSignOn {
 
   private static final int MAX_NAME = 100;
 
-  private final OidcSettings settings;
-  private final Provider provider;
-  private final SignIns signIns;
-  private final Site site;
-  private final RateLimits limits;
-  private final Proxies proxies;
-
   private record Pending(Provider.Attempt attempt, String next) {}
-
-  SingleSignOn(
-      OidcSettings settings,
-      Provider provider,
-      SignIns signIns,
-      Site site,
-      RateLimits limits,
-      Proxies proxies) {
-    this.limits = limits;
-    this.proxies = proxies;
-    this.settings = settings;
-    this.provider = provider;
-    this.signIns = signIns;
-    this.site = site;
-  }
 
   /**
    * Where a sign-in starts, or null if single sign-on is off. It names the base URL's host, to

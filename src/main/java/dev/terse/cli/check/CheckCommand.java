@@ -26,6 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "check",
@@ -143,22 +144,13 @@ public final class CheckCommand extends Action {
       return;
     }
     String result = Verdict.label(verdict.result());
-    print(
-        Api.fields(
-            "result", result,
-            "reason", Verdict.label(verdict.reason()),
-            "shortUrl", link.text("shortUrl"),
-            "code", link.text("code"),
-            "domain", link.text("domain"),
-            "field", finding.field(),
-            "url", finding.url(),
-            "movedTo", verdict.movedTo(),
-            "detail", verdict.detail()),
-        result,
-        link.text("shortUrl"),
-        finding.field(),
-        Objects.toString(finding.url(), ""),
-        Objects.toString(verdict.movedTo(), verdict.detail()));
+    ObjectNode fields = Api.fields("result", result, "reason", Verdict.label(verdict.reason()));
+    Stream.of("shortUrl", "code", "domain").forEach(name -> fields.put(name, link.text(name)));
+    fields.setAll(Api.fields("field", finding.field(), "url", finding.url()));
+    fields.setAll(Api.fields("movedTo", verdict.movedTo(), "detail", verdict.detail()));
+    String url = Objects.toString(finding.url(), "");
+    String outcome = Objects.toString(verdict.movedTo(), verdict.detail());
+    print(fields, result, link.text("shortUrl"), finding.field(), url, outcome);
   }
 
   private String summary() {

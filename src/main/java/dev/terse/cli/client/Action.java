@@ -5,17 +5,23 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What all commands share. */
 public abstract class Action implements Callable<Integer> {
   @Option(names = "--json", description = "Print JSON, one value a line.")
   public boolean json;
+
+  @Spec private @Nullable CommandSpec command;
 
   private @Nullable Session session;
   private @Nullable Api api;
@@ -40,6 +46,22 @@ public abstract class Action implements Callable<Integer> {
     return "--" + field.replaceAll("\\p{Lu}", "-$0").toLowerCase(Locale.ROOT);
   }
 
+  protected CommandSpec command() {
+    return requireNonNull(command);
+  }
+
+  /**
+   * Returns these fields of a request from the flags of the same names, without those that were not
+   * given.
+   */
+  protected ObjectNode given(String... names) {
+    ObjectNode fields = Api.fields();
+    Stream.of(names)
+        .forEach(
+            name -> fields.setAll(Api.fields(name, command().findOption(flag(name)).getValue())));
+    return fields;
+  }
+
   /** Prints the value under --json, and otherwise these columns. */
   protected void print(Object value, String... columns) {
     session()
@@ -62,6 +84,17 @@ public abstract class Action implements Callable<Integer> {
 
   protected void warn(String message) {
     session().err().println(Session.printable(message));
+  }
+
+  /** Prints each of an object's fields on a line, with its name padded to a width. */
+  protected void printLines(JsonNode object, int width) {
+    StringJoiner lines = new StringJoiner("\n");
+    object.forEachEntry(
+        (name, value) ->
+            lines.add(
+                ("%-" + width + "s %s")
+                    .formatted(name, value.isString() ? value.asString() : value)));
+    print(object, lines.toString());
   }
 
   /** Prints an object's fields as columns. */

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.terse.platform.http.QueryString;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -18,8 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
@@ -81,21 +79,7 @@ public final class Api {
 
   /** Takes names and values in turn, like {@link #fields}. */
   public static String query(@Nullable Object... pairs) {
-    return query(fields(pairs));
-  }
-
-  /** A list becomes a parameter that is repeated. */
-  public static String query(ObjectNode fields) {
-    return fields
-        .propertyStream()
-        .flatMap(
-            field ->
-                (field.getValue().isArray()
-                        ? field.getValue().valueStream()
-                        : Stream.of(field.getValue()))
-                    .map(
-                        value -> field.getKey() + "=" + URLEncoder.encode(value.asString(), UTF_8)))
-        .collect(Collectors.joining("&", "?", ""));
+    return "?" + QueryString.from(fields(pairs));
   }
 
   /** Reads a job's report until the job has ended, and shows its progress by two of its fields. */

@@ -1,80 +1,52 @@
 package dev.terse.cli.client;
 
-import java.util.ArrayList;
+import dev.terse.link.search.LinkQuery;
+import dev.terse.platform.http.QueryString;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.lang.reflect.RecordComponent;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The options that choose links. */
+/** The options that choose links. There is one for each part of a {@link LinkQuery}. */
 public final class Filters {
-  @Option(
-      names = {"-q", "--search"},
-      paramLabel = "<words>",
-      description = "Parts of a code, the title or a destination, or a short URL.")
-  @Nullable String words;
+  private final Map<String, OptionSpec> options = new LinkedHashMap<>();
 
-  @Option(
-      names = "--tag",
-      paramLabel = "<tag>",
-      description = "Only links with this tag. Repeat it to need several.")
-  List<String> tags = new ArrayList<>();
-
-  @Option(names = "--domain", description = "Only links on this domain.")
-  public @Nullable String domain;
-
-  @Option(names = "--owner", description = "Only this owner's links.")
-  @Nullable String owner;
-
-  @Option(
-      names = "--external-id",
-      paramLabel = "<id>",
-      description = "Only links with this ID from another program.")
-  @Nullable String externalId;
-
-  @Option(
-      names = "--state",
-      description = "active, scheduled, expired, used-up, disabled, blocked or deleted.")
-  @Nullable String state;
-
-  @Option(
-      names = "--created-from",
-      paramLabel = "<date>",
-      description = "A date in UTC, or a time with an offset.")
-  @Nullable String createdFrom;
-
-  @Option(
-      names = "--created-to",
-      paramLabel = "<date>",
-      description = "A date, which is included, or a time, which is not.")
-  @Nullable String createdTo;
-
-  @Option(names = "--deleted", description = "The deleted links, in place of the others.")
-  @Nullable Boolean deleted;
+  @Spec
+  void addOptionsTo(CommandSpec command) {
+    for (RecordComponent part : LinkQuery.class.getRecordComponents()) {
+      String name = part.getName();
+      Schema schema = part.getAccessor().getAnnotation(Schema.class);
+      if (!schema.hidden()) {
+        OptionSpec option =
+            (name.equals("q")
+                    ? OptionSpec.builder("-q", "--search").paramLabel("<words>")
+                    : OptionSpec.builder(Action.flag(name)).paramLabel("<" + name + ">"))
+                .type(part.getType() == List.class ? String[].class : part.getType())
+                .description(schema.description())
+                .build();
+        options.put(name, option);
+        command.addOption(option);
+      }
+    }
+  }
 
   public ObjectNode fields() {
-    return Api.fields(
-        "q",
-        words,
-        "tag",
-        tags.isEmpty() ? null : tags,
-        "domain",
-        domain,
-        "owner",
-        owner,
-        "externalId",
-        externalId,
-        "state",
-        state,
-        "createdFrom",
-        createdFrom,
-        "createdTo",
-        createdTo,
-        "deleted",
-        deleted);
+    ObjectNode fields = Api.fields();
+    options.forEach((name, option) -> fields.setAll(Api.fields(name, option.getValue())));
+    return fields;
+  }
+
+  public @Nullable String domain() {
+    return fields().path("domain").asString(null);
   }
 
   public String query() {
-    return Api.query(fields());
+    return "?" + QueryString.from(fields());
   }
 }

@@ -6,16 +6,13 @@ import dev.terse.access.Caller;
 import dev.terse.host.Domains;
 import dev.terse.job.Job;
 import dev.terse.link.Link;
+import dev.terse.link.edit.LinkChange;
 import dev.terse.link.edit.LinkEditor;
-import dev.terse.link.search.LinkFilter;
-import dev.terse.link.settings.LinkVersion;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.function.Function;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
-/** Changes one batch of an edit's links, and records that in the same transaction. */
+/** Applies an edit's changes a batch at a time, and records each batch in its transaction. */
 @Component
 final class EditBatches {
   /** Few enough that an edit of one of these links never waits long. */
@@ -24,77 +21,52 @@ final class EditBatches {
   private final LinkEditor editor;
   private final EditRecords records;
   private final Domains domains;
-  private final TransactionTemplate transaction;
 
   /**
-   * Edits take turns by the batch. So a small one need not wait for a large one, and together they
-   * leave connections and memory to requests.
+   * An edit holds a permit for one batch. So a small one need not wait for a large one, and
+   * together they leave connections and memory to requests.
    */
-  private final Semaphore turns = new Semaphore(2, true);
+  private final Semaphore permits = new Semaphore(2, true);
 
-  /** One edit's way through its links. */
-  final class Run {
-    private final Job<EditReport> job;
-    private final Caller caller;
-    private final LinkEditor.Mode mode;
-    private long changed;
-
-    private Run(Job<EditReport> job, Caller caller, LinkEditor.Mode mode) {
-      this.job = job;
-      this.caller = caller;
-      this.mode = mode;
-    }
-
-    /** Changes all these links, a batch at a time. */
-    void change(List<Long> ids, LinkFilter filter, Function<Link, LinkVersion> plan)
-        throws InterruptedException {
-      for (int done = 0; done < ids.size(); ) {
-        List<Long> batch = ids.subList(done, Math.min(ids.size(), done + SIZE));
-        turns.acquire();
-        try {
-          done +=
-              transaction.execute(
-                  status -> record(editor.changeAll(caller, batch, filter, mode, plan)));
-        } finally {
-          turns.release();
-        }
-      }
-    }
-
-    private int record(List<LinkEditor.Result> results) {
-      List<LinkEditor.Result> changes =
-          results.stream().filter(result -> !result.after().equals(result.before())).toList();
-      if (mode != LinkEditor.Mode.DRY_RUN) {
-        records.addUndo(job.id(), changes);
-      }
-      records.addSample(job.id(), changes, changed);
-      changed += changes.size();
-      long matched = results.stream().filter(LinkEditor.Result::matched).count();
-      List<EditReport.LinkProblem> problems =
-          results.stream()
-              .filter(result -> result.problem() != null)
-              .map(
-                  result ->
-                      new EditReport.LinkProblem(
-                          result.link().code(),
-                          domains.byId(result.link().domainId()).host(),
-                          requireNonNull(result.problem()).document().detail()))
-              .toList();
-      job.update(
-          report -> report.plus(matched - results.size(), matched, changes.size(), problems));
-      return results.size();
-    }
-  }
-
-  EditBatches(
-      LinkEditor editor, EditRecords records, Domains domains, TransactionTemplate transaction) {
+  EditBatches(LinkEditor editor, EditRecords records, Domains domains) {
     this.editor = editor;
     this.records = records;
     this.domains = domains;
-    this.transaction = transaction;
   }
 
-  Run run(Job<EditReport> job, Caller caller, LinkEditor.Mode mode) {
-    return new Run(job, caller, mode);
+  void apply(Job<EditReport> job, Caller caller, boolean dryRun, List<LinkChange> changes)
+      throws InterruptedException {
+    for (int done = 0; done < changes.size(); done += SIZE) {
+      List<LinkChange> batch = changes.subList(done, Math.min(changes.size(), done + SIZE));
+      permits.acquire();
+      try {
+        editor.apply(caller, batch, dryRun, results -> record(job, dryRun, results));
+      } finally {
+        permits.release();
+      }
+    }
+  }
+
+  private void record(Job<EditReport> job, boolean dryRun, List<LinkEditor.Result> results) {
+    List<LinkEditor.Result> changed = results.stream().filter(LinkEditor.Result::changed).toList();
+    if (!dryRun) {
+      records.addUndo(job.id(), changed);
+    }
+    long matched = results.stream().filter(LinkEditor.Result::chosen).count();
+    List<EditReport.LinkProblem> problems =
+        results.stream().filter(result -> result.problem() != null).map(this::problemOf).toList();
+    job.update(
+        report -> {
+          records.addSample(job.id(), changed, report.tally().changed());
+          return report.plus(matched - results.size(), matched, changed.size(), problems);
+        });
+  }
+
+  private EditReport.LinkProblem problemOf(LinkEditor.Result result) {
+    Link link = result.link();
+    return new EditReport.LinkProblem(
+        link.code(),
+        domains.byId(link.domainId()).host(),
+        requireNonNull(result.problem()).document().detail());
   }
 }

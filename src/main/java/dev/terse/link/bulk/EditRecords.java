@@ -2,13 +2,17 @@ package dev.terse.link.bulk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.terse.access.Caller;
+import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
 import dev.terse.link.LinkEvent;
+import dev.terse.link.LinkSummaries;
 import dev.terse.link.edit.LinkEditor;
 import dev.terse.link.settings.LinkVersion;
-import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
+import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.RequestMemory;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +29,8 @@ import org.springframework.stereotype.Component;
  * expire with its report.
  */
 @Component
-record EditRecords(JdbcTemplate sql, Domains domains, RequestMemory memory) {
+record EditRecords(
+    JdbcTemplate sql, Domains domains, LinkSummaries summaries, RequestMemory memory) {
   private static final int SAMPLED = 10;
 
   /**
@@ -34,18 +39,35 @@ record EditRecords(JdbcTemplate sql, Domains domains, RequestMemory memory) {
    * @param digest of the version that the edit left
    * @param settings the earlier values, as {@link LinkVersion#toJson} writes them
    */
-  record Undo(UUID digest, boolean wasDeleted, String settings) {}
+  record Undo(UUID digest, boolean wasDeleted, String settings) {
+    /** A link that is as it was before the edit needs nothing more, so an undo can be repeated. */
+    LinkVersion applyTo(LinkVersion present, DestinationPolicy destinations) {
+      if (present.digest().equals(digest)) {
+        return new LinkVersion(
+            LinkVersion.restore(present.settings(), settings, destinations), wasDeleted);
+      } else if (present.deleted() == wasDeleted && present.has(settings)) {
+        return present;
+      }
+      throw new Problem(
+          ProblemType.CONFLICT, "This link has changed since, so it was left as it is.");
+    }
+  }
 
   void addUndo(UUID job, List<LinkEditor.Result> changed) {
     sql.update(
-        "insert into edit_change select ?, * from unnest(?::bigint[], ?::uuid[], ?::boolean[],"
-            + " ?::text[])",
+        """
+        insert into edit_change select ?, * from unnest(?::bigint[], ?::uuid[], ?::boolean[], ?::text[])
+        """,
         job,
         changed.stream().mapToLong(result -> result.link().id()).toArray(),
         changed.stream().map(result -> result.after().digest()).toArray(UUID[]::new),
         changed.stream().map(result -> result.before().deleted()).toArray(Boolean[]::new),
         changed.stream()
-            .map(result -> result.before().toJson(result.before().differences(result.after())))
+            .map(
+                result ->
+                    result
+                        .before()
+                        .toJson(result.before().settings().differences(result.after().settings())))
             .toArray(String[]::new));
   }
 
@@ -80,34 +102,32 @@ record EditRecords(JdbcTemplate sql, Domains domains, RequestMemory memory) {
 
   /** Adds to the sample, until that is full. */
   void addSample(UUID job, List<LinkEditor.Result> changed, long changedBefore) {
-    changed.stream()
-        .limit(Math.max(0, SAMPLED - changedBefore))
-        .forEach(
-            result -> {
-              Link link = result.link();
-              EditReport.Sample item =
-                  new EditReport.Sample(
-                      link.code(),
-                      domains.byId(link.domainId()).host(),
-                      domains.shortUrl(link.shortCode()),
-                      shown(result.before(), result.after()),
-                      shown(result.after(), result.before()));
-              sql.update(
-                  "insert into edit_sample values (?, ?, ?)",
-                  job,
-                  link.id(),
-                  Json.MAPPER.writeValueAsString(item));
-            });
+    for (LinkEditor.Result result :
+        changed.stream().limit(Math.max(0, SAMPLED - changedBefore)).toList()) {
+      Link link = result.link();
+      EditReport.Sample item =
+          new EditReport.Sample(
+              link.code(),
+              domains.byId(link.domainId()).host(),
+              domains.shortUrl(link.shortCode()),
+              shown(result.before(), result.after()),
+              shown(result.after(), result.before()));
+      sql.update(
+          "insert into edit_sample values (?, ?, ?)",
+          job,
+          link.id(),
+          Json.MAPPER.writeValueAsString(item));
+    }
   }
 
-  /** By the links' IDs, in order. */
-  Map<Long, EditReport.Sample> sample(UUID job) {
-    memory.reserve(
-        requireNonNull(
-            sql.queryForObject(
-                "select 6 * coalesce(sum(octet_length(item)), 0) from edit_sample where job_id = ?",
-                Long.class,
-                job)));
+  /**
+   * Somebody with fewer rights may share the job's owner name, so the sample has only links that
+   * the caller manages now.
+   */
+  List<EditReport.Sample> sample(UUID job, Caller caller) {
+    String bytes =
+        "select 6 * coalesce(sum(octet_length(item)), 0) from edit_sample where job_id = ?";
+    memory.reserve(requireNonNull(sql.queryForObject(bytes, Long.class, job)));
     Map<Long, EditReport.Sample> items = new TreeMap<>();
     sql.query(
         "select link_id, item from edit_sample where job_id = ?",
@@ -116,19 +136,18 @@ record EditRecords(JdbcTemplate sql, Domains domains, RequestMemory memory) {
               row.getLong(1), Json.MAPPER.readValue(row.getString(2), EditReport.Sample.class));
         },
         job);
-    return items;
+    summaries.byId(items.keySet()).values().stream()
+        .filter(link -> !caller.manages(link.owner()))
+        .forEach(link -> items.remove(link.id()));
+    return List.copyOf(items.values());
   }
 
   private static Map<String, Object> shown(LinkVersion version, LinkVersion other) {
     Map<String, Object> fields = new LinkedHashMap<>();
-    for (Setting<?> setting : version.differences(other)) {
-      Object value = setting.of(version.settings());
-      if (setting == Setting.PASSWORD) {
-        fields.put("hasPassword", value != null);
-      } else if (value != null) {
-        fields.put(setting.name(), value);
-      }
-    }
+    version
+        .settings()
+        .changesTo(other.settings())
+        .forEach((name, change) -> fields.compute(name, (key, none) -> change.from()));
     if (version.deleted() != other.deleted()) {
       fields.put("deleted", version.deleted());
     }

@@ -1,5 +1,6 @@
 package dev.terse.link.bulk;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.terse.access.Caller;
 import dev.terse.job.Report;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -23,16 +24,7 @@ public record EditReport(
     @Schema(description = "The names of the change's fields, without their values.")
         List<String> fields,
     @Schema(description = "The edit that this one undoes.") @Nullable UUID undoes,
-    @Schema(description = "The links that it is about, or 0 until they have been counted.")
-        long matched,
-    @Schema(
-            description =
-                "Those that are done. One that is neither changed nor rejected was as wanted"
-                    + " already.")
-        long linksDone,
-    long changed,
-    long rejected,
-    @Schema(description = "The first 1,000 rejected links.") List<LinkProblem> problems,
+    @JsonUnwrapped Tally tally,
     @Schema(description = "The first 10 changed links. A list of edits leaves it empty.")
         List<Sample> sample,
     @Schema(description = "Why it failed.") @Nullable String detail)
@@ -53,47 +45,59 @@ public record EditReport(
       Map<String, Object> before,
       Map<String, Object> after) {}
 
+  /** What has become of the links so far. */
+  public record Tally(
+      @Schema(description = "The links that it is about, or 0 until they have been counted.")
+          long matched,
+      @Schema(
+              description =
+                  "Those that are done. One that is neither changed nor rejected was as wanted"
+                      + " already.")
+          long linksDone,
+      long changed,
+      long rejected,
+      @Schema(description = "The first 1,000 rejected links.") List<LinkProblem> problems) {
+    private Tally with(long total, int problemsKept) {
+      return new Tally(
+          total, linksDone, changed, rejected, problems.stream().limit(problemsKept).toList());
+    }
+  }
+
   static EditReport waiting(
       Caller caller, boolean dryRun, List<String> fields, @Nullable UUID undoes, Instant now) {
+    Instant created = now.truncatedTo(ChronoUnit.SECONDS);
+    Tally none = new Tally(0, 0, 0, 0, List.of());
     return new EditReport(
         UUID.randomUUID(),
         RUNNING,
         dryRun,
-        now.truncatedTo(ChronoUnit.SECONDS),
+        created,
         caller.name(),
         fields,
         undoes,
-        0,
-        0,
-        0,
-        0,
-        List.of(),
+        none,
         List.of(),
         null);
   }
 
-  EditReport plus(long moreMatched, long moreDone, long moreChanged, List<LinkProblem> more) {
-    return new EditReport(
-        id,
-        state,
-        dryRun,
-        createdAt,
-        by,
-        fields,
-        undoes,
-        Math.max(matched + moreMatched, linksDone + moreDone),
-        linksDone + moreDone,
-        changed + moreChanged,
-        rejected + more.size(),
-        Stream.concat(problems.stream(), more.stream()).limit(MAX_PROBLEMS).toList(),
-        sample,
-        detail);
+  EditReport plus(long matched, long done, long changed, List<LinkProblem> problems) {
+    return with(
+        new Tally(
+            Math.max(tally.matched + matched, tally.linksDone + done),
+            tally.linksDone + done,
+            tally.changed + changed,
+            tally.rejected + problems.size(),
+            Stream.concat(tally.problems.stream(), problems.stream())
+                .limit(MAX_PROBLEMS)
+                .toList()));
+  }
+
+  private EditReport with(Tally next) {
+    return new EditReport(id, state, dryRun, createdAt, by, fields, undoes, next, sample, detail);
   }
 
   EditReport withSample(List<Sample> items) {
-    return new EditReport(
-        id, state, dryRun, createdAt, by, fields, undoes, matched, linksDone, changed, rejected,
-        problems, items, detail);
+    return new EditReport(id, state, dryRun, createdAt, by, fields, undoes, tally, items, detail);
   }
 
   /**
@@ -102,40 +106,13 @@ public record EditReport(
    */
   @Override
   public EditReport ended(String end, @Nullable String cause) {
-    return new EditReport(
-        id,
-        end,
-        dryRun,
-        createdAt,
-        by,
-        fields,
-        undoes,
-        end.equals(DONE) ? linksDone : matched,
-        linksDone,
-        changed,
-        rejected,
-        problems,
-        sample,
-        cause);
+    Tally last = end.equals(DONE) ? tally.with(tally.linksDone, MAX_PROBLEMS) : tally;
+    return new EditReport(id, end, dryRun, createdAt, by, fields, undoes, last, sample, cause);
   }
 
   @Override
   public EditReport brief() {
-    return new EditReport(
-        id,
-        state,
-        dryRun,
-        createdAt,
-        by,
-        fields,
-        undoes,
-        matched,
-        linksDone,
-        changed,
-        rejected,
-        problems.stream().limit(3).toList(),
-        sample,
-        detail);
+    return with(tally.with(tally.matched, 3));
   }
 
   @Override

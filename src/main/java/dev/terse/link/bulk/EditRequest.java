@@ -31,7 +31,7 @@ public record EditRequest(
             description =
                 "A patch's fields except alias, and addTags, removeTags, deleted and replaceInUrl:"
                     + " {from, to}.")
-        Change change,
+        BulkChange change,
     @Schema(description = "Report what would happen, and change nothing.") boolean dryRun) {
   private static final int MAX_LINKS = 10_000;
   private static final Map<String, Class<?>> FIELDS =
@@ -65,7 +65,7 @@ public record EditRequest(
         fields.get("links") instanceof JsonNode links
             ? Input.each("links", "item", MAX_LINKS, Json.array("links", links), EditRequest::named)
             : null,
-        Change.read(Input.required("change", (JsonNode) fields.get("change"))),
+        BulkChange.read(Input.required("change", (JsonNode) fields.get("change"))),
         Boolean.TRUE.equals(fields.get("dryRun")));
   }
 

@@ -7,12 +7,15 @@ import dev.terse.access.Caller;
 import dev.terse.access.Callers;
 import dev.terse.code.ShortCode;
 import dev.terse.host.DestinationPolicy;
+import dev.terse.host.Domains;
+import dev.terse.job.Job;
 import dev.terse.job.JobQueue;
 import dev.terse.job.JobStore;
 import dev.terse.job.Kind;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.Links;
-import dev.terse.link.edit.LinkEditor;
+import dev.terse.link.edit.LinkChange;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkFinder;
@@ -22,11 +25,14 @@ import dev.terse.link.settings.Setting;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -59,6 +65,8 @@ public final class Edits implements AutoCloseable {
 
   private final DestinationPolicy destinations;
   private final ThisCell cell;
+  private final Domains domains;
+  private final Clock clock;
 
   Edits(
       JobStore reports,
@@ -69,7 +77,11 @@ public final class Edits implements AutoCloseable {
       LinkFilters filters,
       Links links,
       DestinationPolicy destinations,
-      ThisCell cell) {
+      ThisCell cell,
+      Domains domains,
+      Clock clock) {
+    this.domains = domains;
+    this.clock = clock;
     this.jobs = new JobQueue<>(KIND, reports, callers);
     this.batches = batches;
     this.records = records;
@@ -85,18 +97,8 @@ public final class Edits implements AutoCloseable {
     return jobs;
   }
 
-  /**
-   * Somebody with fewer rights may share the job's owner name, so the sample has only links that
-   * the caller manages now.
-   */
   public EditReport withSample(Caller caller, EditReport report) {
-    Map<Long, EditReport.Sample> sample = records.sample(report.id());
-    Map<Long, Links.Summary> now = links.summariesById(sample.keySet());
-    return report.withSample(
-        sample.entrySet().stream()
-            .filter(item -> caller.manages(requireNonNull(now.get(item.getKey())).owner()))
-            .map(Map.Entry::getValue)
-            .toList());
+    return report.withSample(records.sample(report.id(), caller));
   }
 
   public EditReport start(Caller caller, EditRequest request) {
@@ -107,7 +109,7 @@ public final class Edits implements AutoCloseable {
     }
     List<ShortCode> codes =
         requireNonNull(request.links()).stream()
-            .map(link -> new ShortCode(filters.domains().named(link.domain()).id(), link.code()))
+            .map(link -> new ShortCode(domains.named(link.domain()).id(), link.code()))
             .distinct()
             .toList();
     Map<ShortCode, Long> ids = links.idsOf(caller, codes);
@@ -123,11 +125,11 @@ public final class Edits implements AutoCloseable {
   private EditReport.LinkProblem unknown(ShortCode code) {
     Problem problem =
         cell.prefixes().owns(code.text())
-            ? Links.notFound()
+            ? LinkAccess.notFound()
             : Problem.otherCell("code", cell.prefixes().ownerOf(code.text()));
     return new EditReport.LinkProblem(
         StringUtils.truncate(code.text(), ShortCode.MAX_LENGTH),
-        filters.domains().byId(code.domainId()).host(),
+        domains.byId(code.domainId()).host(),
         problem.document().detail());
   }
 
@@ -170,29 +172,35 @@ public final class Edits implements AutoCloseable {
         caller,
         report,
         subject,
-        () ->
-            job -> {
-              long matched = finder.count(filter, Long.MAX_VALUE);
-              job.update(counted -> counted.plus(matched, 0, 0, List.of()));
-              EditBatches.Run run =
-                  batches.run(
-                      job,
-                      caller,
-                      report.dryRun() ? LinkEditor.Mode.DRY_RUN : LinkEditor.Mode.CHANGE);
-              for (long after = 0; ; ) {
-                List<Long> ids = finder.idsAfter(filter, after, FOUND_AT_ONCE);
-                run.change(ids, filter, plan);
-                if (ids.size() < FOUND_AT_ONCE) {
-                  return;
-                }
-                after = ids.get(ids.size() - 1);
-              }
-            });
+        () -> job -> changeAll(job, caller, report.dryRun(), filter, plan));
+  }
+
+  private void changeAll(
+      Job<EditReport> job,
+      Caller caller,
+      boolean dryRun,
+      LinkFilter filter,
+      Function<Link, LinkVersion> plan)
+      throws InterruptedException {
+    long matched = finder.count(filter, Long.MAX_VALUE);
+    job.update(report -> report.plus(matched, 0, 0, List.of()));
+    LongFunction<LinkChange> change =
+        id ->
+            new LinkChange(
+                new LinkChange.Chosen(id, null, filter), LinkChange.Kind.EDIT, plan, null);
+    for (long after = 0; ; ) {
+      List<Long> ids = finder.idsAfter(filter, after, FOUND_AT_ONCE);
+      batches.apply(job, caller, dryRun, ids.stream().map(change::apply).toList());
+      if (ids.size() < FOUND_AT_ONCE) {
+        return;
+      }
+      after = ids.get(ids.size() - 1);
+    }
   }
 
   /** Gives all of one owner's links to another, deleted ones too. */
   public EditReport handOver(Caller caller, String from, String to) {
-    Change change = Change.of(new LinkPatch().set(Setting.OWNER, to));
+    BulkChange change = BulkChange.of(new LinkPatch().set(Setting.OWNER, to));
     EditReport report = waiting(caller, false, change.fields(), null);
     return start(
         caller,
@@ -213,39 +221,31 @@ public final class Edits implements AutoCloseable {
               : "This edit is still running. Cancel it first.");
     }
     return jobs.start(
-        caller,
-        waiting(caller, false, undone.fields(), id),
-        () ->
-            job -> {
-              long matched = records.countUndo(id);
-              job.update(counted -> counted.plus(matched, 0, 0, List.of()));
-              EditBatches.Run run = batches.run(job, caller, LinkEditor.Mode.UNDO);
-              SortedMap<Long, EditRecords.Undo> next = records.undoAfter(id, 0, EditBatches.SIZE);
-              for (;
-                  !next.isEmpty();
-                  next = records.undoAfter(id, next.lastKey(), EditBatches.SIZE)) {
-                Map<Long, EditRecords.Undo> undos = next;
-                run.change(
-                    List.copyOf(undos.keySet()),
-                    LinkFilter.everything(caller),
-                    link -> earlier(link, requireNonNull(undos.get(link.id()))));
-              }
-            });
+        caller, waiting(caller, false, undone.fields(), id), () -> job -> undoAll(job, caller, id));
   }
 
-  private LinkVersion earlier(Link link, EditRecords.Undo undo) {
-    if (!link.version().digest().equals(undo.digest())) {
-      throw new Problem(
-          ProblemType.CONFLICT, "This link has changed since, so it was left as it is.");
+  private void undoAll(Job<EditReport> job, Caller caller, UUID edit) throws InterruptedException {
+    long matched = records.countUndo(edit);
+    job.update(report -> report.plus(matched, 0, 0, List.of()));
+    SortedMap<Long, EditRecords.Undo> next = records.undoAfter(edit, 0, EditBatches.SIZE);
+    while (!next.isEmpty()) {
+      List<LinkChange> changes = new ArrayList<>();
+      next.forEach(
+          (id, undo) ->
+              changes.add(
+                  new LinkChange(
+                      new LinkChange.Chosen(id),
+                      LinkChange.Kind.UNDO,
+                      link -> undo.applyTo(link.version(), destinations),
+                      null)));
+      batches.apply(job, caller, false, changes);
+      next = records.undoAfter(edit, next.lastKey(), EditBatches.SIZE);
     }
-    return new LinkVersion(
-        LinkVersion.restoring(undo.settings(), destinations).apply(link.settings()),
-        undo.wasDeleted());
   }
 
   private EditReport waiting(
       Caller caller, boolean dryRun, List<String> fields, @Nullable UUID undoes) {
-    return EditReport.waiting(caller, dryRun, fields, undoes, filters.clock().instant());
+    return EditReport.waiting(caller, dryRun, fields, undoes, clock.instant());
   }
 
   @Override

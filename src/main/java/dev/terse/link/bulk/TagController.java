@@ -59,7 +59,7 @@ record TagController(Tags tags, Edits edits) {
     return answer(
         caller,
         edits.replaceTag(caller, tag, name),
-        done -> ResponseEntity.ok(new Tags.Count(name, done.matched())));
+        done -> ResponseEntity.ok(new Tags.Count(name, done.tally().matched())));
   }
 
   @DeleteMapping

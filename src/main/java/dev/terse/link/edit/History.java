@@ -8,12 +8,16 @@ import dev.terse.access.Caller;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
 import dev.terse.link.LinkEvent;
+import dev.terse.link.settings.FieldChange;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.RequestMemory;
+import dev.terse.platform.http.Slice;
 import dev.terse.platform.store.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,27 +25,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** Who changed what on a link, and when. */
 @Component
-public final class History {
+public record History(JdbcTemplate sql, Clock clock, RequestMemory memory, Domains domains) {
   private static final int PAGE = 50;
 
-  private final JdbcTemplate sql;
-  private final Clock clock;
-  private final RequestMemory memory;
-  private final Domains domains;
-
   /** A stored change, with the heap that it takes as text and as values. */
-  private record Row(long id, int bytes) {}
-
-  /** One field's values around a change. One that was not set is left out. */
-  @Schema(name = "FieldChange")
-  public record FieldChange(@Nullable Object from, @Nullable Object to) {}
+  private record Sized(long id, int bytes) {}
 
   /** One change. */
   @Schema(name = "HistoryEvent")
@@ -55,13 +49,6 @@ public final class History {
   /** Changes, newest first. */
   @Schema(name = "HistoryPage")
   public record Page(List<Event> items, @Nullable String nextCursor) {}
-
-  History(JdbcTemplate sql, Clock clock, RequestMemory memory, Domains domains) {
-    this.domains = domains;
-    this.memory = memory;
-    this.sql = sql;
-    this.clock = clock;
-  }
 
   /** Records changes in the current transaction. Erasing a link removes its history instead. */
   void add(Caller caller, List<LinkEvent.Changed> changes) {
@@ -84,8 +71,7 @@ public final class History {
 
   private Map<String, FieldChange> difference(LinkEvent.Changed change) {
     Link link = change.link();
-    LinkSettings before = change.before();
-    LinkSettings after = link.settings();
+
     Map<String, FieldChange> fields = new LinkedHashMap<>();
     if (!change.codeBefore().equals(link.code())) {
       fields.put("code", new FieldChange(change.codeBefore(), link.code()));
@@ -94,58 +80,49 @@ public final class History {
           link.otherCodes().stream().map(code -> domains.shortUrl(code.shortCode())).toList();
       fields.put("otherCodes", new FieldChange(others.subList(0, others.size() - 1), others));
     }
-    for (Setting<?> setting : Setting.all()) {
-      if (Objects.equals(setting.of(before), setting.of(after))) {
-        continue;
-      }
-      if (setting == Setting.PASSWORD) {
-        fields.put("hasPassword", new FieldChange(setting.isSetIn(before), setting.isSetIn(after)));
-      } else {
-        fields.put(setting.name(), new FieldChange(setting.of(before), setting.of(after)));
-      }
-    }
+    fields.putAll(change.before().changesTo(link.settings()));
     return fields;
   }
 
   public Page of(Link link, Caller caller, @Nullable Long cursor) {
     boolean hideUrls = hidesUrlsFrom(link, caller);
-    List<Row> rows =
-        sql.query(
-            "select id, 1000 + octet_length(changes::text) * case when changes -> 'rules' is null"
-                + " then 3 else 12 end from link_event where link_id = ? and id < ? order by id"
-                + " desc limit ?",
-            (row, n) -> new Row(row.getLong(1), row.getInt(2)),
-            link.id(),
-            requireNonNullElse(cursor, Long.MAX_VALUE),
-            PAGE);
-    List<Row> page = RequestMemory.firstPage(rows, Row::bytes);
-    memory.reserve(page.stream().mapToInt(Row::bytes).sum());
-    List<Event> events = new ArrayList<>();
-    sql.query(
-        "select * from link_event where id = any (?) order by id desc",
-        row -> {
-          Map<String, FieldChange> changes =
-              Json.MAPPER.readerForMapOf(FieldChange.class).readValue(row.getString("changes"));
-          if (hideUrls) {
-            Setting.WITH_URLS.forEach(
-                setting -> changes.replace(setting.name(), new FieldChange(null, null)));
-          }
-
-          events.add(
-              new Event(
-                  requireNonNull(Times.read(row, "at")),
-                  row.getString("actor"),
-                  row.getString("action"),
-                  changes,
-                  row.getLong("id")));
-        },
-        (Object) page.stream().mapToLong(Row::id).toArray());
-    if (page.size() == PAGE || page.size() < rows.size()) {
-      return new Page(events, Long.toString(page.get(page.size() - 1).id()));
+    String sizes =
+        """
+        select id, 1000 + octet_length(changes::text) * case when changes -> 'rules' is null then 3 else 12 end
+        from link_event where link_id = ? and id < ? order by id desc limit ?
+        """;
+    List<Sized> rows =
+        new ArrayList<>(
+            sql.query(
+                sizes,
+                (row, n) -> new Sized(row.getLong(1), row.getInt(2)),
+                link.id(),
+                requireNonNullElse(cursor, Long.MAX_VALUE),
+                PAGE));
+    // The creation is the last row. It is read from the link itself, so making a link writes no
+    // history.
+    rows.add(new Sized(0, 0));
+    Slice<Sized> page = Slice.of(rows, PAGE, Sized::bytes);
+    memory.reserve(page.bytes());
+    Object ids = page.rows().stream().mapToLong(Sized::id).toArray();
+    String query = "select * from link_event where id = any (?) order by id desc";
+    List<Event> events = new ArrayList<>(sql.query(query, (row, n) -> read(row, hideUrls), ids));
+    if (!page.more()) {
+      events.add(new Event(link.createdAt(), link.createdBy(), "created", Map.of(), 0));
     }
-    // The creation is read from the link's own row, so making a link writes no history.
-    events.add(new Event(link.createdAt(), link.createdBy(), "created", Map.of(), 0));
-    return new Page(events, null);
+    return new Page(events, page.next(last -> Long.toString(last.id())));
+  }
+
+  private static Event read(ResultSet row, boolean hideUrls) throws SQLException {
+    Map<String, FieldChange> changes =
+        Json.MAPPER.readerForMapOf(FieldChange.class).readValue(row.getString("changes"));
+    if (hideUrls) {
+      Setting.WITH_URLS.forEach(
+          setting -> changes.replace(setting.name(), new FieldChange(null, null)));
+    }
+    Instant at = requireNonNull(Times.read(row, "at"));
+    return new Event(
+        at, row.getString("actor"), row.getString("action"), changes, row.getLong("id"));
   }
 
   /**
@@ -174,11 +151,7 @@ public final class History {
   }
 
   private boolean wasEverProtected(Link link) {
-    return !sql.queryForList(
-            "select id from link_event where link_id = ? and "
-                + LinkSettings.PROTECTION_CHANGED
-                + " limit 1",
-            link.id())
-        .isEmpty();
+    String query = "select from link_event where link_id = ? and %s limit 1";
+    return !sql.queryForList(query.formatted(LinkSettings.PROTECTION_CHANGED), link.id()).isEmpty();
   }
 }

@@ -2,6 +2,7 @@ package dev.terse.link.edit;
 
 import dev.terse.access.Caller;
 import dev.terse.link.LinkView;
+import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.search.LinkQuery;
@@ -30,7 +31,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/links")
 @Tag(name = "Links")
 record LinkController(
-    Links links, LinkFinder finder, LinkEditor editor, History history, RouteTrial trial) {
+    Links links, LinkViews views, LinkFinder finder, SingleEdits edits, History history) {
   record NewCode(
       @Schema(example = "poster", requiredMode = Schema.RequiredMode.REQUIRED)
           @Nullable String alias,
@@ -47,7 +48,7 @@ record LinkController(
   @Operation(summary = "Read a link")
   LinkView getLink(
       Caller caller, @PathVariable String code, @RequestParam @Nullable String domain) {
-    return links.view(links.get(caller, domain, code), caller);
+    return views.of(links.get(caller, domain, code), caller);
   }
 
   @PatchMapping("/{code}")
@@ -60,11 +61,12 @@ record LinkController(
     Map<String, @Nullable Object> fields = body.fields(LinkPatch.FIELDS);
     String alias =
         fields.containsKey("alias") ? Input.required("alias", (String) fields.get("alias")) : null;
-    return links.view(editor.edit(caller, domain, code, LinkPatch.of(fields), alias), caller);
+    return views.of(
+        edits.edit(caller, links.get(caller, domain, code), LinkPatch.of(fields), alias), caller);
   }
 
   @PostMapping("/{code}/codes")
-  @KnownParameters("domain")
+  @KnownParameters
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Give a link another code")
   LinkView addCode(
@@ -73,39 +75,30 @@ record LinkController(
       @RequestParam @Nullable String domain,
       Body<NewCode> body) {
     NewCode added = body.value();
-    return links.view(editor.addCode(caller, domain, code, added.alias(), added.domain()), caller);
-  }
-
-  @GetMapping("/{code}/route")
-  @KnownParameters({"domain", "system", "device", "country", "language", "at"})
-  @Operation(summary = "Ask where a visitor would go, without counting a visit")
-  RouteTrial.Answer getRoute(
-      Caller caller,
-      @PathVariable String code,
-      @RequestParam @Nullable String domain,
-      @ParameterObject RouteTrial.Question question) {
-    return trial.answer(links.get(caller, domain, code), caller, question);
+    return views.of(
+        edits.addCode(caller, links.get(caller, domain, code), added.alias(), added.domain()),
+        caller);
   }
 
   @DeleteMapping("/{code}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Delete a link; its code is never issued again")
   void deleteLink(Caller caller, @PathVariable String code, @RequestParam @Nullable String domain) {
-    editor.setDeleted(caller, domain, code, true);
+    edits.setDeleted(caller, links.get(caller, domain, code), true);
   }
 
   @PostMapping("/{code}/restore")
   @Operation(summary = "Undo a delete")
   LinkView restoreLink(
       Caller caller, @PathVariable String code, @RequestParam @Nullable String domain) {
-    return links.view(editor.setDeleted(caller, domain, code, false), caller);
+    return views.of(edits.setDeleted(caller, links.get(caller, domain, code), false), caller);
   }
 
   @PostMapping("/{code}/erase")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Remove all of a link but its code, for good")
   void eraseLink(Caller caller, @PathVariable String code, @RequestParam @Nullable String domain) {
-    editor.erase(caller, domain, code);
+    edits.erase(caller, links.get(caller, domain, code));
   }
 
   @GetMapping("/{code}/history")

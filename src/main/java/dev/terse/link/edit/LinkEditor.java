@@ -1,314 +1,161 @@
 package dev.terse.link.edit;
 
-import dev.terse.access.Audit;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.code.ShortCode;
-import dev.terse.host.DestinationPolicy;
-import dev.terse.host.Domains;
-import dev.terse.link.ChosenCodes;
 import dev.terse.link.Code;
 import dev.terse.link.CodePaths;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.LinkInserts;
+import dev.terse.link.LinkTransactions;
 import dev.terse.link.Links;
-import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.settings.ExternalId;
-import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.LinkVersion;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
-import dev.terse.platform.store.ChangeLog;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * The one way to change a link. One transaction stores the change, writes its history, publishes
- * its event and logs it for the caches.
+ * The one way to change links, whether one or many. For each page of changes, one transaction does
+ * this:
+ *
+ * <ol>
+ *   <li>It locks the rows in the order of their IDs. {@link LinkTransactions} puts the path lock
+ *       before them.
+ *   <li>It checks again whatever chose each link, and then the caller's rights.
+ *   <li>It changes each link whole or not at all.
+ *   <li>It writes the history, the events and the change log.
+ * </ol>
  */
 @Component
-public final class LinkEditor {
-  /** A batch ends early once its settings, before and after, have this many characters. */
-  private static final int BATCH_CHARS = 1 << 20;
-
-  private final Links links;
-  private final DestinationPolicy destinations;
-  private final LinkFinder finder;
-  private final LinkInserts inserts;
-  private final CodePaths paths;
-  private final ExternalIds externalIds;
-  private final ChosenCodes chosen;
-  private final Domains domains;
-  private final History history;
-  private final Audit audit;
-  private final ChangeLog changes;
-  private final TransactionTemplate transaction;
-  private final ApplicationEventPublisher events;
+public record LinkEditor(
+    LinkTransactions transactions,
+    Links links,
+    LinkFinder finder,
+    LinkInserts inserts,
+    CodePaths paths,
+    ExternalIds externalIds,
+    ChangeRecorder recorder) {
+  /** A page ends early once its settings, before and after, have this many characters. */
+  private static final int PAGE_CHARS = 1 << 20;
 
   /**
-   * What became of one link of a batch.
+   * What became of one change.
    *
-   * @param matched false if it no longer matches the filter, and was left alone
-   * @param after the same as {@code before} if nothing changed
+   * @param chosen false if the link no longer has the external ID or matches the filter, and was
+   *     left alone
    */
   public record Result(
-      Link link,
-      boolean matched,
-      LinkVersion before,
-      LinkVersion after,
-      @Nullable Problem problem) {}
-
-  /**
-   * One link's edit among several.
-   *
-   * @param alias a checked code that the link is to show
-   */
-  public record Edit(long linkId, UnaryOperator<LinkSettings> settings, @Nullable String alias) {}
-
-  /** What a batch does with the versions that are planned for its links. */
-  public enum Mode {
-    DRY_RUN,
-    CHANGE,
-    UNDO
-  }
-
-  /** Changes a locked link, and returns what changed, if anything did. */
-  private interface Step extends Function<Link, Optional<LinkEvent.Changed>> {}
-
-  LinkEditor(
-      Links links,
-      DestinationPolicy destinations,
-      LinkFinder finder,
-      LinkInserts inserts,
-      CodePaths paths,
-      ExternalIds externalIds,
-      ChosenCodes chosen,
-      Domains domains,
-      History history,
-      Audit audit,
-      ChangeLog changes,
-      TransactionTemplate transaction,
-      ApplicationEventPublisher events) {
-    this.links = links;
-    this.destinations = destinations;
-    this.finder = finder;
-    this.inserts = inserts;
-    this.paths = paths;
-    this.externalIds = externalIds;
-    this.chosen = chosen;
-    this.domains = domains;
-    this.history = history;
-    this.audit = audit;
-    this.changes = changes;
-    this.transaction = transaction;
-    this.events = events;
-  }
-
-  public Link edit(Caller caller, @Nullable String domain, String code, LinkPatch patch) {
-    return edit(caller, domain, code, patch, null);
-  }
-
-  /** Also renames the link, if there is an alias. Its earlier code stays one of its codes. */
-  public Link edit(
-      Caller caller,
-      @Nullable String domain,
-      String code,
-      LinkPatch patch,
-      @Nullable String alias) {
-    String name = alias == null ? null : chosen.alias(alias);
-    UnaryOperator<LinkSettings> edit = patch.prepare(destinations);
-    return editOne(caller, domain, code, link -> apply(caller, link, edit, name));
+      Link link, boolean chosen, LinkVersion before, LinkVersion after, @Nullable Problem problem) {
+    public boolean changed() {
+      return !after.equals(before);
+    }
   }
 
   /**
-   * Edits different links in the current transaction, each whole or not at all. The caller has
-   * reserved their memory.
-   *
-   * @return the results in the same order
+   * Returns the results by the links' IDs. The caller has reserved the memory of all these links.
    */
-  public List<Result> editAll(Caller caller, List<Edit> edits) {
+  public Map<Long, Result> apply(Caller caller, List<LinkChange> changes) {
+    Map<Long, Result> results = new HashMap<>();
+    apply(
+        caller,
+        changes,
+        false,
+        page -> page.forEach(result -> results.put(result.link().id(), result)));
+    return results;
+  }
+
+  /**
+   * Applies changes to different links. Each page has a transaction of its own, unless the caller
+   * has started one.
+   *
+   * @param report gets each page's results within its transaction, and gets them again if that is
+   *     retried
+   */
+  public void apply(
+      Caller caller, List<LinkChange> changes, boolean dryRun, Consumer<List<Result>> report) {
+    List<LinkChange> sorted =
+        changes.stream().sorted(Comparator.comparingLong(change -> change.link().id())).toList();
+    for (int done = 0; done < sorted.size(); ) {
+      List<LinkChange> rest = sorted.subList(done, sorted.size());
+      done +=
+          transactions.run(
+              () -> {
+                List<Result> results = applyFirstPage(caller, rest, dryRun);
+                report.accept(results);
+                return results.size();
+              });
+    }
+  }
+
+  private List<Result> applyFirstPage(Caller caller, List<LinkChange> changes, boolean dryRun) {
     links.forget();
-    Iterator<Link> locked = links.lock(edits.stream().map(Edit::linkId).toList()).iterator();
+    List<Link> locked =
+        links.lock(links.firstPage(changes.stream().map(change -> change.link().id()).toList()));
+    Set<Long> unmatched = unmatched(changes.subList(0, locked.size()));
     List<Result> results = new ArrayList<>();
-    List<LinkEvent.Changed> changed = new ArrayList<>();
-    for (Edit edit : edits) {
-      Link link = locked.next();
+    List<LinkEvent.Changed> events = new ArrayList<>();
+    Set<ExternalId> claimed = new HashSet<>();
+    for (int i = 0, chars = 0; i < locked.size() && chars < PAGE_CHARS; i++) {
+      LinkChange change = changes.get(i);
+      Link link = locked.get(i);
+      boolean chosen = change.link().fitsExternalIdOf(link) && !unmatched.contains(link.id());
       LinkVersion before = link.version();
+      LinkVersion after = before;
       Problem problem = null;
       try {
-        apply(caller, notDeleted(Links.editable(caller, link)), edit.settings(), edit.alias())
-            .ifPresent(changed::add);
+        if (chosen) {
+          LinkVersion planned = change.plan().apply(LinkAccess.editable(caller, link));
+          Code added = addedCode(change.alias(), link);
+          check(caller, link, planned.settings(), added, claimed);
+          events.addAll(dryRun ? List.of() : write(change, link, planned, added));
+          after = dryRun ? planned : link.version();
+        }
       } catch (Problem refused) {
         problem = refused;
       }
-      results.add(new Result(link, true, before, link.version(), problem));
+      results.add(new Result(link, chosen, before, after, problem));
+      chars += before.settings().length() + after.settings().length();
     }
-    record(caller, changed);
+    recorder.record(caller, events);
     return results;
   }
 
-  /**
-   * Applies the patch that a function makes from the settings that the link has once it is locked.
-   */
-  public Link edit(
-      Caller caller,
-      @Nullable String domain,
-      String code,
-      Function<LinkSettings, LinkPatch> patch) {
-    return editOne(
-        caller,
-        domain,
-        code,
-        link -> apply(caller, link, patch.apply(link.settings()).prepare(destinations), null));
+  /** The IDs of the links that no longer match the filter that chose them. */
+  private Set<Long> unmatched(List<LinkChange> changes) {
+    Set<Long> unmatched = new HashSet<>();
+    changes.stream()
+        .map(LinkChange::link)
+        .filter(link -> link.filter() != null)
+        .collect(groupingBy(LinkChange.Chosen::filter, mapping(LinkChange.Chosen::id, toList())))
+        .forEach((filter, ids) -> unmatched.addAll(finder.notMatching(filter, ids)));
+    return unmatched;
   }
 
-  /**
-   * Brings back the settings that a link had after a change in its history, apart from its owner,
-   * its external ID and its password.
-   */
-  public Link revert(Caller caller, @Nullable String domain, String code, long version) {
-    return editOne(
-        caller,
-        domain,
-        code,
-        link -> {
-          LinkSettings earlier =
-              LinkVersion.restoring(history.settingsAt(link, version), destinations)
-                  .apply(link.settings());
-          check(caller, link, earlier, null, new HashSet<>());
-          return link.edit(earlier, null, link.code());
-        });
-  }
-
-  /** Gives a link one more code, by default on its own domain. */
-  public Link addCode(
-      Caller caller,
-      @Nullable String domain,
-      String code,
-      @Nullable String alias,
-      @Nullable String aliasDomain) {
-    String text = chosen.alias(alias);
-    return editOne(
-        caller,
-        domain,
-        code,
-        link -> {
-          int domainId = aliasDomain == null ? link.domainId() : domains.named(aliasDomain).id();
-          return apply(
-              caller, link, UnaryOperator.identity(), new Code(domainId, text, true), link.code());
-        });
-  }
-
-  /**
-   * Changes links in the current transaction, each whole or not at all. Deleted links can be
-   * changed too.
-   *
-   * @param plan gives the version that a locked link is to have, or throws its problem
-   * @return the results of as many leading links as fit in memory
-   */
-  public List<Result> changeAll(
-      Caller caller,
-      List<Long> ids,
-      LinkFilter filter,
-      Mode mode,
-      Function<Link, LinkVersion> plan) {
-    links.forget();
-    List<Long> page = links.firstPage(ids);
-    List<Link> locked = links.lock(page);
-    Set<Long> matching = filter.isEverything() ? Set.copyOf(page) : finder.matching(filter, page);
-    List<Result> results = new ArrayList<>();
-    Set<ExternalId> claimed = new HashSet<>();
-    List<LinkEvent.Changed> changed = new ArrayList<>();
-    for (int i = 0, chars = 0; i < locked.size() && chars < BATCH_CHARS; i++) {
-      Result result = decide(caller, locked.get(i), matching.contains(page.get(i)), plan, claimed);
-      if (mode == Mode.CHANGE) {
-        result.link().startLimitIfNew(result.after().settings());
-      }
-      if (mode != Mode.DRY_RUN) {
-        result
-            .link()
-            .edit(result.after().settings(), null, result.link().code())
-            .ifPresent(changed::add);
-        result.link().setDeleted(result.after().deleted()).ifPresent(changed::add);
-      }
-      chars += result.before().settings().length() + result.after().settings().length();
-      results.add(result);
-    }
-    record(caller, changed);
-    return results;
-  }
-
-  private Result decide(
-      Caller caller,
-      Link link,
-      boolean matches,
-      Function<Link, LinkVersion> plan,
-      Set<ExternalId> claimed) {
-    LinkVersion before = link.version();
-    try {
-      LinkVersion after = matches ? plan.apply(Links.editable(caller, link)) : before;
-      check(caller, link, after.settings(), null, claimed);
-      return new Result(link, matches, before, after, null);
-    } catch (Problem refused) {
-      return new Result(link, true, before, before, refused);
-    }
-  }
-
-  public Link setDeleted(Caller caller, @Nullable String domain, String code, boolean deleted) {
-    return changeOne(caller, domain, code, link -> link.setDeleted(deleted));
-  }
-
-  public void erase(Caller caller, @Nullable String domain, String code) {
-    changeOne(
-        caller,
-        domain,
-        code,
-        link -> {
-          audit.record(caller, Audit.Action.LINK_ERASED, domains.shortUrl(link.shortCode()));
-          return link.erase();
-        });
-  }
-
-  private Optional<LinkEvent.Changed> apply(
-      Caller caller, Link link, UnaryOperator<LinkSettings> edit, @Nullable String name) {
-    if (name == null) {
-      return apply(caller, link, edit, null, link.code());
-    }
-    Code wanted = new Code(link.domainId(), name, true);
-    return apply(caller, link, edit, links.leadsTo(wanted.shortCode(), link) ? null : wanted, name);
-  }
-
-  private Optional<LinkEvent.Changed> apply(
-      Caller caller,
-      Link link,
-      UnaryOperator<LinkSettings> edit,
-      @Nullable Code added,
-      String name) {
-    LinkSettings edited = edit.apply(link.settings());
-    if (added != null) {
-      // A creation takes this lock before it inserts, so the same order here avoids a deadlock.
-      paths.lock();
-    }
-    check(caller, link, edited, added, new HashSet<>());
-    if (added != null && !inserts.insertCode(link, added)) {
-      throw LinkInserts.aliasTaken();
-    }
-    link.startLimitIfNew(edited);
-    return link.edit(edited, added, name);
+  private @Nullable Code addedCode(LinkChange.@Nullable Alias alias, Link link) {
+    return alias == null || (alias.renames() && links.leadsTo(alias.code().shortCode(), link))
+        ? null
+        : alias.code();
   }
 
   private void check(
@@ -341,47 +188,23 @@ public final class LinkEditor {
     externalIds.claim(link.settings(), edited, claimed);
   }
 
-  private Link editOne(Caller caller, @Nullable String domain, String code, Step step) {
-    return changeOne(caller, domain, code, link -> step.apply(notDeleted(link)));
-  }
-
-  private static Link notDeleted(Link link) {
-    if (link.isDeleted()) {
-      throw new Problem(ProblemType.CONFLICT, "This link is deleted. Restore it first.");
+  private List<LinkEvent.Changed> write(
+      LinkChange change, Link link, LinkVersion planned, @Nullable Code added) {
+    if (change.kind() == LinkChange.Kind.ERASE) {
+      return List.of(link.erase());
     }
-    return link;
-  }
-
-  private static boolean changesPaths(LinkEvent.Changed change) {
-    return change.before().forwardPath() != change.link().settings().forwardPath()
-        || change.codesBefore() != change.link().codes().size();
-  }
-
-  private Link changeOne(Caller caller, @Nullable String domain, String code, Step step) {
-    // The first check keeps a caller from waiting for the lock of a link that is not theirs.
-    List<Long> id = List.of(Links.editable(caller, links.get(caller, domain, code)).id());
-    return transaction.execute(
-        status -> {
-          Link link = Links.editable(caller, links.lock(id).get(0));
-          record(caller, step.apply(link).stream().toList());
-          return link;
-        });
-  }
-
-  private void record(Caller caller, List<LinkEvent.Changed> changed) {
-    if (!changed.isEmpty()) {
-      paths.index(
-          changed.stream().filter(LinkEditor::changesPaths).map(LinkEvent.Changed::link).toList());
-      links.flush();
-      history.add(caller, changed);
-      changed.forEach(events::publishEvent);
-      changes.record(
-          ChangeLog.Topic.LINK,
-          changed.stream()
-              .flatMap(each -> each.link().codes().stream())
-              .map(code -> code.shortCode().toString())
-              .distinct()
-              .toList());
+    if (added != null && !inserts.insertCode(link, added)) {
+      throw LinkInserts.aliasTaken();
     }
+    if (change.kind() == LinkChange.Kind.EDIT) {
+      link.startLimitIfNew(planned.settings());
+    }
+    String name =
+        change.alias() != null && change.alias().renames()
+            ? change.alias().code().text()
+            : link.code();
+    return Stream.of(link.edit(planned.settings(), added, name), link.setDeleted(planned.deleted()))
+        .flatMap(Optional::stream)
+        .toList();
   }
 }

@@ -11,9 +11,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
 /**
@@ -55,25 +55,21 @@ public record PastDestinations(JdbcTemplate sql, History history) {
           link.id(),
           past);
     }
-    return digests.stream()
-        .filter(digest -> byDigest.containsKey(Destinations.ofUrl(digest)))
-        .collect(
-            Collectors.toMap(
-                digest -> digest,
-                digest -> requireNonNull(byDigest.get(Destinations.ofUrl(digest)))));
+    Map<Long, String> urls = new HashMap<>();
+    digests.forEach(
+        digest -> urls.compute(digest, (key, none) -> byDigest.get(Destinations.ofUrl(key))));
+    return urls;
   }
 
   public First first(Link link) {
     String query =
-        "select changes -> 'url' ->> 'from', at from link_event where link_id = ? and changes ->"
-            + " 'url' is not null order by id limit 1";
-    return sql
-        .query(
-            query,
-            (row, n) ->
-                new First(Destinations.digest(row.getString(1), false), Times.read(row, "at")),
-            link.id())
-        .stream()
+        """
+        select changes -> 'url' ->> 'from', at from link_event
+        where link_id = ? and changes -> 'url' is not null order by id limit 1
+        """;
+    RowMapper<First> reader =
+        (row, n) -> new First(Destinations.digest(row.getString(1), false), Times.read(row, "at"));
+    return sql.query(query, reader, link.id()).stream()
         .findAny()
         .orElseGet(() -> new First(Destinations.digest(link.settings().url(), false), null));
   }
@@ -81,8 +77,10 @@ public record PastDestinations(JdbcTemplate sql, History history) {
   /** When the link's split got its present destinations and weights. */
   public Instant splitSince(Link link) {
     String query =
-        "select at from link_event where link_id = ? and changes -> 'split' is not null order by id"
-            + " desc limit 1";
+        """
+        select at from link_event where link_id = ? and changes -> 'split' is not null
+        order by id desc limit 1
+        """;
     return sql.query(query, (row, n) -> requireNonNull(Times.read(row, "at")), link.id()).stream()
         .findAny()
         .orElse(link.createdAt());

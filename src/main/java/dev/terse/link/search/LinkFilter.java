@@ -25,8 +25,10 @@ public final class LinkFilter {
    * If no index helps, the server cancels the query before the driver's time-out.
    */
   public static final String PLAN_FOR_THESE_VALUES =
-      "set local plan_cache_mode = force_custom_plan; set local jit = off; set local"
-          + " statement_timeout = '25s'";
+      """
+      set local plan_cache_mode = force_custom_plan; set local jit = off;
+      set local statement_timeout = '25s'
+      """;
 
   private static final int MAX_WORDS = 10;
 

@@ -13,6 +13,7 @@ import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -58,10 +59,8 @@ public record LinkFilters(JdbcTemplate sql, Domains domains, BlockedHosts blocke
       filter.and("l.owner = :named", "named", Input.line("owner", query.owner(), 100));
     }
     if (query.externalId() != null) {
-      filter.and(
-          "l.external_id = :externalId",
-          "externalId",
-          Input.line("externalId", query.externalId(), ExternalId.MAX_LENGTH));
+      String id = Input.line("externalId", query.externalId(), ExternalId.MAX_LENGTH);
+      filter.and("l.external_id = :externalId", "externalId", id);
     }
     if (query.state() != null) {
       filter.in(
@@ -71,16 +70,12 @@ public record LinkFilters(JdbcTemplate sql, Domains domains, BlockedHosts blocke
     }
     Supplier<ZoneId> zone = () -> Input.zone(query.timeZone());
     if (query.createdFrom() != null) {
-      filter.and(
-          "l.created_at >= :createdFrom",
-          "createdFrom",
-          Input.moment("createdFrom", query.createdFrom(), zone, 0).atOffset(ZoneOffset.UTC));
+      Instant from = Input.moment("createdFrom", query.createdFrom(), zone, 0);
+      filter.and("l.created_at >= :createdFrom", "createdFrom", from.atOffset(ZoneOffset.UTC));
     }
     if (query.createdTo() != null) {
-      filter.and(
-          "l.created_at < :createdTo",
-          "createdTo",
-          Input.moment("createdTo", query.createdTo(), zone, 1).atOffset(ZoneOffset.UTC));
+      Instant to = Input.moment("createdTo", query.createdTo(), zone, 1);
+      filter.and("l.created_at < :createdTo", "createdTo", to.atOffset(ZoneOffset.UTC));
     }
     return query.deleted() == null ? filter : filter.deleted(query.deleted());
   }

@@ -6,23 +6,22 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.terse.access.Caller;
 import dev.terse.destination.Percent;
 import dev.terse.link.LinkView;
+import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.RequestMemory;
+import dev.terse.platform.http.Slice;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +36,13 @@ import org.springframework.transaction.support.TransactionTemplate;
  * first.
  */
 @Component
-public final class LinkFinder {
+public record LinkFinder(
+    JdbcClient sql,
+    TransactionTemplate transaction,
+    Links links,
+    LinkViews views,
+    LinkFilters filters,
+    RequestMemory memory) {
   private static final int MAX_LIMIT = 1000;
 
   private static final String NEWEST =
@@ -66,12 +71,6 @@ public final class LinkFinder {
       order by id desc limit :limit
       """;
 
-  private final JdbcClient sql;
-  private final TransactionTemplate transaction;
-  private final Links links;
-  private final LinkFilters filters;
-  private final RequestMemory memory;
-
   /** The parameters of a request for a list, besides its filter. */
   public record Paging(
       @Schema(
@@ -92,9 +91,6 @@ public final class LinkFinder {
               description = "Null on the last page.")
           @Nullable String nextCursor,
       @Schema(description = "Only if it was asked for.") @Nullable Long total) {}
-
-  /** The IDs of one page, and its last row if more follow. */
-  private record Slice(List<Long> ids, int bytes, @Nullable Position last) {}
 
   private enum Sort {
     NEWEST,
@@ -119,20 +115,6 @@ public final class LinkFinder {
     }
   }
 
-  LinkFinder(
-      JdbcClient sql,
-      TransactionTemplate transaction,
-      Links links,
-      LinkFilters filters,
-      RequestMemory memory) {
-    this.memory = memory;
-
-    this.sql = sql;
-    this.transaction = transaction;
-    this.links = links;
-    this.filters = filters;
-  }
-
   public Page find(Caller caller, LinkQuery query, Paging paging) {
     return find(caller, filters.listing(caller, query), paging);
   }
@@ -147,46 +129,26 @@ public final class LinkFinder {
         query.cursor() == null || query.cursor().isEmpty()
             ? Position.START
             : Position.parse(query.cursor(), sort);
-    Slice slice =
-        slice(
-            limit,
-            wanted -> {
-              List<Position> rows =
-                  new ArrayList<>(
-                      rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, wanted));
-              if (sort == Sort.CLICKS && rows.size() < wanted) {
-                rows.addAll(rows(UNCLICKED, filter, after, wanted - rows.size()));
-              }
-              return rows;
-            });
+    Slice<Position> slice =
+        Slice.of(planned(() -> rows(sort, filter, after, limit + 1)), limit, Position::bytes);
     memory.reserve(slice.bytes());
     return new Page(
-        links.page(slice.ids()).stream().map(link -> links.view(link, caller)).toList(),
-        slice.last() == null ? null : slice.last().cursor(sort),
+        links.page(idsOf(slice)).stream().map(link -> views.of(link, caller)).toList(),
+        slice.next(last -> last.cursor(sort)),
         Boolean.TRUE.equals(query.total()) ? count(filter, Long.MAX_VALUE) : null);
   }
 
   /** Stops counting at a limit, since the cost grows with the links that match. */
   public long count(LinkFilter filter, long limit) {
-    return planned(
-        () ->
-            sql.sql("select count(*) from (" + filter.idQuery() + " limit " + limit + ") found")
-                .params(filter.parameters())
-                .query(Long.class)
-                .single());
+    String query = "select count(*) from (%s limit %s) found".formatted(filter.idQuery(), limit);
+    return planned(() -> select(query, filter).query(Long.class).single());
   }
 
   /** The visits by people that the matching links have had, in all. */
   public long clicks(LinkFilter filter) {
-    return planned(
-        () ->
-            sql.sql(
-                    "select coalesce(sum(t.clicks), 0) from link_total t join link l on id ="
-                        + " link_id where "
-                        + filter.condition())
-                .params(filter.parameters())
-                .query(Long.class)
-                .single());
+    String query =
+        "select coalesce(sum(t.clicks), 0) from link_total t join link l on id = link_id where ";
+    return planned(() -> select(query + filter.condition(), filter).query(Long.class).single());
   }
 
   /**
@@ -194,32 +156,23 @@ public final class LinkFinder {
    * search of a few links.
    */
   public List<Long> idsAfter(LinkFilter filter, long after, int limit) {
+    String query = filter.idQuery() + " and id + 0 > :after order by id + 0 limit " + limit;
     return planned(
-        () ->
-            sql.sql(filter.idQuery() + " and id + 0 > :after order by id + 0 limit " + limit)
-                .params(filter.parameters())
-                .param("after", after)
-                .query((row, n) -> row.getLong(1))
-                .list());
+        () -> select(query, filter).param("after", after).query((row, n) -> row.getLong(1)).list());
   }
 
-  /**
-   * Returns those of these links that match. The filter is in the select list, so PostgreSQL looks
-   * the rows up by ID.
-   */
-  public Set<Long> matching(LinkFilter filter, List<Long> ids) {
-    return new HashSet<>(
-        planned(
-            () ->
-                sql.sql(
-                        "select id from (select id, "
-                            + filter.condition()
-                            + " as matches from link l where id = any (:ids) offset 0) found where"
-                            + " matches")
-                    .params(filter.parameters())
-                    .param("ids", ids.toArray(Long[]::new))
-                    .query((row, n) -> row.getLong(1))
-                    .list()));
+  /** The filter is in the select list, so PostgreSQL looks the rows up by ID. */
+  public List<Long> notMatching(LinkFilter filter, List<Long> ids) {
+    String query =
+        """
+        select id from (select id, %s as matches from link l where id = any (:ids) offset 0) found where matches is not true
+        """;
+    return planned(
+        () ->
+            select(query.formatted(filter.condition()), filter)
+                .param("ids", ids.toArray(Long[]::new))
+                .query((row, n) -> row.getLong(1))
+                .list());
   }
 
   /** The values that the newest links give each UTM parameter, the most used first. */
@@ -264,35 +217,38 @@ public final class LinkFinder {
 
   private Stream<List<Long>> pages(LinkFilter filter, boolean anyCase) {
     String query = OLDEST.replace(":anyCase", Boolean.toString(anyCase));
-    Function<Position, Slice> after =
-        row -> slice(MAX_LIMIT, wanted -> rows(query, filter, row, wanted));
-    return Stream.iterate(
-            new Slice(List.of(), 0, new Position(-1, 0, 0)),
-            Objects::nonNull,
-            slice -> slice.last() == null ? null : after.apply(slice.last()))
-        .map(Slice::ids)
+    Function<Position, Slice<Position>> after =
+        row ->
+            Slice.of(
+                planned(() -> rows(query, filter, row, MAX_LIMIT + 1)), MAX_LIMIT, Position::bytes);
+    Slice<Position> start = new Slice<>(List.of(new Position(-1, 0, 0)), 0, true);
+    return Stream.iterate(start, Objects::nonNull, slice -> slice.next(after))
+        .skip(1)
+        .map(LinkFinder::idsOf)
         .filter(ids -> !ids.isEmpty());
   }
 
-  private Slice slice(int limit, IntFunction<List<Position>> select) {
-    return planned(
-        () -> {
-          List<Position> rows = select.apply(limit + 1);
-          List<Position> page =
-              RequestMemory.firstPage(
-                  rows.subList(0, Math.min(limit, rows.size())), Position::bytes);
-          return new Slice(
-              page.stream().map(Position::id).toList(),
-              page.stream().mapToInt(Position::bytes).sum(),
-              page.size() < rows.size() ? page.get(page.size() - 1) : null);
-        });
+  private static List<Long> idsOf(Slice<Position> slice) {
+    return slice.rows().stream().map(Position::id).toList();
+  }
+
+  private JdbcClient.StatementSpec select(String query, LinkFilter filter) {
+    return sql.sql(query).params(filter.parameters());
+  }
+
+  private List<Position> rows(Sort sort, LinkFilter filter, Position after, int limit) {
+    List<Position> rows =
+        new ArrayList<>(rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, limit));
+    if (sort == Sort.CLICKS && rows.size() < limit) {
+      rows.addAll(rows(UNCLICKED, filter, after, limit - rows.size()));
+    }
+    return rows;
   }
 
   private List<Position> rows(String query, LinkFilter filter, Position after, int limit) {
     Instant time =
         Instant.ofEpochSecond(after.value() / 1_000_000, after.value() % 1_000_000 * 1000);
-    return sql.sql(query.formatted(filter.condition(), Links.BYTES))
-        .params(filter.parameters())
+    return select(query.formatted(filter.condition(), Links.BYTES), filter)
         .param("time", time.atOffset(ZoneOffset.UTC))
         .param("value", after.value())
         .param("id", after.id())

@@ -7,17 +7,18 @@ import dev.terse.platform.http.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.support.DefaultConversionService;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The filter as people give it, for lists, exports, statistics and edits. Any part may be left out.
+ * Parameters, JSON, addresses and command flags are all derived from these components.
  */
 public record LinkQuery(
     @Schema(
@@ -25,59 +26,67 @@ public record LinkQuery(
                 "Up to 10 words, each a part of a code, the title or a destination; or a short"
                     + " URL.")
         @Nullable String q,
-    @Schema(description = "Repeat it for links that have several tags.") @Nullable List<String> tag,
-    @Nullable String domain,
-    @Nullable String owner,
+    @Schema(description = "Only links with this tag. Repeat it to need several.")
+        @Nullable List<String> tag,
+    @Schema(description = "Only links on this domain.") @Nullable String domain,
+    @Schema(description = "Only this owner's links.") @Nullable String owner,
     @Schema(description = "The link's ID in another program, exactly.") @Nullable String externalId,
-    @Schema(implementation = LinkState.class) @Nullable String state,
-    @Schema(description = "A date, or a time with an offset.") @Nullable String createdFrom,
+    @Schema(
+            implementation = LinkState.class,
+            description = "active, scheduled, expired, used-up, disabled, blocked or deleted.")
+        @Nullable String state,
+    @Schema(description = "A date, by default in UTC, or a time with an offset.")
+        @Nullable String createdFrom,
     @Schema(description = "A date, which is included, or a time with an offset, which is not.")
         @Nullable String createdTo,
     @Schema(description = "The deleted links in place of the others.") @Nullable Boolean deleted,
     @Schema(hidden = true) @Nullable String timeZone) {
-
-  /** An empty part is the same as none. */
-  public LinkQuery {
-    q = q == null || ShortCode.fold(q).matches("(?U)\\s*") ? null : q;
-    tag =
-        tag == null || tag.stream().allMatch(each -> given(each) == null)
-            ? null
-            : tag.stream().filter(each -> given(each) != null).toList();
-    domain = given(domain);
-    owner = given(owner);
-    externalId = given(externalId);
-    state = given(state);
-    createdFrom = given(createdFrom);
-    createdTo = given(createdTo);
-    timeZone = given(timeZone);
-  }
 
   /**
    * Reads a request's parameters. Spring's binding is not used, because it would split a tag at its
    * commas.
    */
   public static LinkQuery of(Map<String, String[]> parameters) {
-    Function<String, @Nullable String> one =
-        name -> parameters.containsKey(name) ? String.join(",", parameters.get(name)) : null;
-    Boolean deleted;
+    ObjectNode object = Json.MAPPER.createObjectNode();
+    Json.typesOf(LinkQuery.class)
+        .forEach(
+            (name, type) -> {
+              String[] values = parameters.getOrDefault(name, new String[] {""});
+              if (type == List.class) {
+                Stream.of(values).forEach(object.putArray(name)::add);
+              } else if (type == Boolean.class) {
+                object.put(name, flag(name, values[0]));
+              } else {
+                object.put(name, name.equals("timeZone") ? values[0] : String.join(",", values));
+              }
+            });
+    return withoutEmptyParts(object);
+  }
+
+  private static @Nullable Boolean flag(String name, String text) {
     try {
-      deleted =
-          DefaultConversionService.getSharedInstance()
-              .convert(parameters.getOrDefault("deleted", new String[] {""})[0], Boolean.class);
+      return DefaultConversionService.getSharedInstance().convert(text, Boolean.class);
     } catch (ConversionException malformed) {
-      throw Json.wrongType("deleted", Boolean.class);
+      throw Json.wrongType(name, Boolean.class);
     }
-    return new LinkQuery(
-        one.apply("q"),
-        List.of(parameters.getOrDefault("tag", new String[0])),
-        one.apply("domain"),
-        one.apply("owner"),
-        one.apply("externalId"),
-        one.apply("state"),
-        one.apply("createdFrom"),
-        one.apply("createdTo"),
-        deleted,
-        parameters.getOrDefault("timeZone", new String[] {""})[0]);
+  }
+
+  /** An empty part is the same as none. */
+  private static LinkQuery withoutEmptyParts(ObjectNode given) {
+    ObjectNode object = given.deepCopy();
+    Predicate<JsonNode> blank =
+        value -> value.isNull() || (value.isString() && value.asString().isBlank());
+    object.forEach(
+        value -> {
+          if (value instanceof ArrayNode list) {
+            list.removeIf(blank);
+          }
+        });
+    object.removeIf(blank.or(value -> value.isArray() && value.isEmpty()));
+    if (ShortCode.fold(object.path("q").asString("")).matches("(?U)\\s*")) {
+      object.remove("q");
+    }
+    return Json.MAPPER.treeToValue(object, LinkQuery.class);
   }
 
   /**
@@ -93,7 +102,8 @@ public record LinkQuery(
     if (object.path("tag").isString()) {
       object.set("tag", object.arrayNode().add(object.get("tag")));
     }
-    LinkQuery query = Json.record(object, LinkQuery.class);
+    LinkQuery query =
+        withoutEmptyParts(Json.MAPPER.valueToTree(Json.record(object, LinkQuery.class)));
     // An empty part is often a variable that was never set, and ignoring it would take too many
     // links.
     JsonNode kept = Json.MAPPER.valueToTree(query);
@@ -106,24 +116,18 @@ public record LinkQuery(
     return query;
   }
 
-  public LinkQuery withOwner(String name) {
-    return new LinkQuery(
-        q, tag, domain, name, externalId, state, createdFrom, createdTo, deleted, timeZone);
-  }
-
-  public LinkQuery withTags(List<String> tags) {
-    return new LinkQuery(
-        q, tags, domain, owner, externalId, state, createdFrom, createdTo, deleted, timeZone);
+  /** The same filter with one part replaced, or with null removed. */
+  public LinkQuery with(String part, @Nullable Object value) {
+    return withoutEmptyParts(parts().set(part, Json.MAPPER.valueToTree(value)));
   }
 
   /** Whether it leaves out any link that a list with no filter shows. */
   public boolean narrows() {
     return Boolean.TRUE.equals(deleted)
-        || Stream.of(q, tag, domain, owner, externalId, state, createdFrom, createdTo)
-            .anyMatch(Objects::nonNull);
+        || !parts().remove(List.of("deleted", "timeZone")).isEmpty();
   }
 
-  private static @Nullable String given(@Nullable String text) {
-    return text == null || text.isBlank() ? null : text;
+  private ObjectNode parts() {
+    return Json.MAPPER.valueToTree(this);
   }
 }

@@ -15,24 +15,14 @@ import org.springframework.util.StringUtils;
 
 /** The tags on the links within a caller's reach. A tag exists only as long as a link has it. */
 @Component
-public final class Tags {
+public record Tags(JdbcClient sql, LinkFinder finder, RequestMemory memory) {
   private static final int MAX_LISTED = 5000;
 
   private static final int BYTES_A_TAG = 350;
 
-  private final RequestMemory memory;
-  private final JdbcClient sql;
-  private final LinkFinder finder;
-
   /** A tag, and how many links have it. */
   @Schema(name = "Tag")
   public record Count(@Schema(example = "mail") String name, long links) {}
-
-  Tags(JdbcClient sql, LinkFinder finder, RequestMemory memory) {
-    this.memory = memory;
-    this.sql = sql;
-    this.finder = finder;
-  }
 
   /** The most used first. */
   public List<Count> all(Caller caller) {

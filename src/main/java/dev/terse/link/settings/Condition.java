@@ -66,8 +66,8 @@ public record Condition(
 
   /** Asks the visitor only what it must, since an answer may need a look-up. */
   boolean holds(Visitor visitor, long now) {
-    return now >= LinkState.millis(from, 0)
-        && now < LinkState.millis(until, Long.MAX_VALUE)
+    return (from == null || now >= from.toEpochMilli())
+        && (until == null || now < until.toEpochMilli())
         && (system == null || has(system, visitor.system()))
         && (device == null || has(device, visitor.device()))
         && (country == null || has(country, visitor.country()))

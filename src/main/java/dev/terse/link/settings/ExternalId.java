@@ -22,6 +22,6 @@ public record ExternalId(String owner, String text) {
   }
 
   public static boolean isTaken(Problem problem) {
-    return problem.document().equals(taken().document());
+    return problem.is(ProblemType.CONFLICT, "externalId");
   }
 }

@@ -43,6 +43,15 @@ public final class LinkPatch {
     return patch;
   }
 
+  /** Takes some of a link's settings, which must not include the password. */
+  public static LinkPatch of(LinkSettings settings, List<Setting<?>> wanted) {
+    LinkPatch patch = new LinkPatch();
+    wanted.forEach(
+        setting ->
+            patch.values.put(setting, setting.isSetIn(settings) ? setting.of(settings) : null));
+    return patch;
+  }
+
   public LinkPatch set(Setting<?> setting, @Nullable Object value) {
     values.put(setting, setting.typed(value));
     return this;
@@ -63,58 +72,37 @@ public final class LinkPatch {
   }
 
   /**
-   * Returns the function that applies this patch. The password is hashed now, because that is too
-   * slow to do while a link is locked.
+   * Checks all that does not depend on a link. The password is hashed now, because that is too slow
+   * to do while a link is locked.
    */
-  public UnaryOperator<LinkSettings> prepare(DestinationPolicy destinations) {
-    return prepare(destinations, null);
+  public CheckedPatch check(DestinationPolicy destinations) {
+    return check(destinations, null);
   }
 
   /**
    * Keeps a link's present hash if it is that of the given password, because a new hash would count
    * as a change.
    */
-  public UnaryOperator<LinkSettings> prepare(
-      DestinationPolicy destinations, @Nullable String presentHash) {
-    Map<Setting<?>, @Nullable Object> hashed = new HashMap<>(values);
-    hashed.computeIfPresent(
-        Setting.PASSWORD,
-        (setting, password) ->
-            presentHash != null && Passwords.matches((String) password, presentHash)
-                ? presentHash
-                : Passwords.hash((String) password));
-    return old -> {
-      Map<Setting<?>, @Nullable Object> changes = new HashMap<>(hashed);
-      if (values.containsKey(Setting.URL) || old.url().isEmpty()) {
-        changes.put(
-            Setting.URL, destinations.accept("url", (String) values.get(Setting.URL)).href());
-      }
-      acceptOtherUrls(changes, destinations);
-      if (values.containsKey(Setting.OWNER)) {
-        Input.required("owner", values.get(Setting.OWNER));
-      }
-      LinkSettings edited = old.with(changes);
-      if (edited.forwardPath()
-          && !(old.forwardPath() && old.destinations().equals(edited.destinations()))) {
-        edited
-            .destinations()
-            .all()
-            .forEach(url -> destinations.acceptForwarding("forwardPath", url));
-      }
-      return edited;
-    };
-  }
-
   @SuppressWarnings("unchecked") // Each value has its setting's type.
-  private static void acceptOtherUrls(
-      Map<Setting<?>, @Nullable Object> changes, DestinationPolicy destinations) {
+  public CheckedPatch check(DestinationPolicy destinations, @Nullable String presentHash) {
+    Map<Setting<?>, @Nullable Object> stored = new HashMap<>(values);
     UnaryOperator<String> accept = url -> destinations.accept("url", url).href();
-    changes.computeIfPresent(
+    stored.computeIfPresent(
+        Setting.PASSWORD, (setting, typed) -> Passwords.hash((String) typed, presentHash));
+    if (values.containsKey(Setting.URL)) {
+      stored.put(
+          Setting.URL, accept.apply(Input.required("url", (String) values.get(Setting.URL))));
+    }
+    stored.computeIfPresent(
         Setting.EXPIRED_URL,
         (setting, url) -> destinations.accept(setting.name(), (String) url).href());
-    changes.computeIfPresent(
+    stored.computeIfPresent(
         Setting.RULES, (setting, rules) -> Rule.withUrls((List<Rule>) rules, accept));
-    changes.computeIfPresent(
+    stored.computeIfPresent(
         Setting.SPLIT, (setting, split) -> Variant.withUrls((List<Variant>) split, accept));
+    if (values.containsKey(Setting.OWNER)) {
+      Input.required("owner", values.get(Setting.OWNER));
+    }
+    return new CheckedPatch(stored, destinations);
   }
 }

@@ -7,8 +7,10 @@ import jakarta.persistence.Convert;
 import jakarta.persistence.Embeddable;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +99,28 @@ public record LinkSettings(
           "The URLs in url, rules, split and expiredUrl may have 98,304 bytes together.");
     }
     return this;
+  }
+
+  public List<Setting<?>> differences(LinkSettings other) {
+    return Setting.all().stream()
+        .filter(setting -> !Objects.equals(setting.of(this), setting.of(other)))
+        .toList();
+  }
+
+  /**
+   * The differences as people see them, by the fields' names. Of a password, they see only whether
+   * there is one.
+   */
+  public Map<String, FieldChange> changesTo(LinkSettings after) {
+    Map<String, FieldChange> fields = new LinkedHashMap<>();
+    for (Setting<?> setting : differences(after)) {
+      if (setting == Setting.PASSWORD) {
+        fields.put("hasPassword", new FieldChange(setting.isSetIn(this), setting.isSetIn(after)));
+      } else {
+        fields.put(setting.name(), new FieldChange(setting.of(this), setting.of(after)));
+      }
+    }
+    return fields;
   }
 
   public Destinations destinations() {

@@ -2,7 +2,7 @@ package dev.terse.link.settings;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.terse.platform.http.Problem;
-import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,17 +35,11 @@ public enum LinkState {
       """;
 
   public static LinkState named(String label) {
-    return Stream.of(values())
-        .filter(state -> state.label().equals(label))
-        .findAny()
-        .orElseThrow(
-            () ->
-                Problem.invalid(
-                    "state",
-                    "must be one of "
-                        + Stream.of(values())
-                            .map(LinkState::label)
-                            .collect(Collectors.joining(", "))));
+    List<String> labels = Stream.of(values()).map(LinkState::label).toList();
+    if (!labels.contains(label)) {
+      throw Problem.invalid("state", "must be one of " + String.join(", ", labels));
+    }
+    return values()[labels.indexOf(label)];
   }
 
   /**
@@ -82,15 +76,15 @@ public enum LinkState {
     return deleted ? DELETED : disabled ? DISABLED : usedUp ? USED_UP : ACTIVE;
   }
 
-  /** Completes a stored state. Times are milliseconds since 1970. */
-  public LinkState at(long now, long startsAt, long expiresAt, boolean blocked) {
+  /** Completes a stored state, at a time in milliseconds since 1970. */
+  public LinkState at(long now, Lifetime lifetime, boolean blocked) {
     LinkState present =
-        blocked ? BLOCKED : now >= expiresAt ? EXPIRED : now < startsAt ? SCHEDULED : ACTIVE;
+        blocked
+            ? BLOCKED
+            : now >= lifetime.expiresAt()
+                ? EXPIRED
+                : now < lifetime.startsAt() ? SCHEDULED : ACTIVE;
     return present.compareTo(this) < 0 ? present : this;
-  }
-
-  public static long millis(@Nullable Instant time, long ifUnset) {
-    return time == null ? ifUnset : time.toEpochMilli();
   }
 
   /** Whether it has come to its planned end, after which it may lead to an {@code expiredUrl}. */

@@ -5,21 +5,13 @@ import dev.terse.platform.http.Json;
 import dev.terse.platform.store.Digest;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A link's settings, and whether it is deleted, at one moment. */
 public record LinkVersion(LinkSettings settings, boolean deleted) {
-
-  /** The settings in which another version differs. */
-  public List<Setting<?>> differences(LinkVersion other) {
-    return Setting.all().stream()
-        .filter(setting -> !Objects.equals(setting.of(settings), setting.of(other.settings)))
-        .toList();
-  }
 
   /** Some settings as a JSON object, with the password as its hash and null for what is not set. */
   public String toJson(List<Setting<?>> wanted) {
@@ -31,17 +23,23 @@ public record LinkVersion(LinkSettings settings, boolean deleted) {
     return Json.MAPPER.writeValueAsString(object);
   }
 
-  /**
-   * Returns the function that brings back the settings in {@link #toJson}, with the checks that any
-   * edit gets.
-   */
-  public static UnaryOperator<LinkSettings> restoring(String json, DestinationPolicy destinations) {
+  /** Brings back the settings in {@link #toJson}, with the checks that any edit gets. */
+  public static LinkSettings restore(
+      LinkSettings settings, String json, DestinationPolicy destinations) {
     Map<String, @Nullable Object> fields =
         Json.fields(Json.MAPPER.readTree(json), LinkPatch.FIELDS);
     boolean password = fields.containsKey(Setting.PASSWORD.name());
     String hash = (String) fields.remove(Setting.PASSWORD.name());
-    UnaryOperator<LinkSettings> patch = LinkPatch.of(fields).prepare(destinations);
-    return old -> password ? patch.apply(old).with(Setting.PASSWORD, hash) : patch.apply(old);
+    LinkSettings restored = LinkPatch.of(fields).check(destinations).applyTo(settings);
+    return password ? restored.with(Setting.PASSWORD, hash) : restored;
+  }
+
+  /** Whether it has the settings in {@link #toJson} already. */
+  public boolean has(String json) {
+    JsonNode named = Json.MAPPER.readTree(json);
+    return named.equals(
+        Json.MAPPER.readTree(
+            toJson(Setting.all().stream().filter(setting -> named.has(setting.name())).toList())));
   }
 
   /** It covers only what is set, so a setting that a later release adds does not change it. */

@@ -6,6 +6,7 @@ import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import java.text.Normalizer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.crypto.bcrypt.BCrypt;
 
 /** Hashes and checks the passwords of links. */
@@ -26,7 +27,11 @@ public final class Passwords {
     return hash;
   }
 
-  static String hash(String password) {
+  /** Returns the present hash if it is this password's, or else a new one. */
+  static String hash(String password, @Nullable String present) {
+    if (present != null && matches(password, present)) {
+      return present;
+    }
     byte[] bytes = bytes(Input.line("password", password, MAX_BYTES));
     if (bytes.length > MAX_BYTES) {
       throw Problem.invalid("password", "must be at most 72 bytes in UTF-8");

@@ -21,7 +21,7 @@ public record Rule(Condition when, @Schema(example = "https://example.com/ios") 
     return each(rules, rule -> new Rule(Input.required("when", rule.when).checked(), rule.url));
   }
 
-  static List<Rule> withUrls(List<Rule> rules, UnaryOperator<String> accept) {
+  public static List<Rule> withUrls(List<Rule> rules, UnaryOperator<String> accept) {
     return each(rules, rule -> new Rule(rule.when, accept.apply(rule.url)));
   }
 

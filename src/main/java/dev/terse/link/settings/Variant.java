@@ -32,7 +32,7 @@ public record Variant(
                     "weight", Input.required("weight", variant.weight), 1, Integer.MAX_VALUE)));
   }
 
-  static List<Variant> withUrls(List<Variant> split, UnaryOperator<String> accept) {
+  public static List<Variant> withUrls(List<Variant> split, UnaryOperator<String> accept) {
     return each(split, variant -> new Variant(accept.apply(variant.url), variant.weight));
   }
 

@@ -28,8 +28,9 @@ public final class CellCheck {
     checkStoredCodes(sql, cell.prefixes());
     String own = cell.prefixes().own();
     String remember =
-        "update instance set prefix = ? where prefix = '' or ? <> '' or not exists (select from"
-            + " link)";
+        """
+        update instance set prefix = ? where prefix = '' or ? <> '' or not exists (select from link)
+        """;
     WrongSetting.unless(
         sql.update(remember, own, own) == 1,
         "TERSE_CODE_PREFIX",

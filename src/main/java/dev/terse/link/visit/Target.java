@@ -2,13 +2,11 @@ package dev.terse.link.visit;
 
 import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
-import dev.terse.host.BlockedHosts;
 import dev.terse.link.Code;
 import dev.terse.link.settings.Destinations;
 import dev.terse.link.settings.JsonColumn;
-import dev.terse.link.settings.LinkSettings;
+import dev.terse.link.settings.Lifetime;
 import dev.terse.link.settings.LinkState;
-import dev.terse.link.settings.Passwords;
 import dev.terse.platform.store.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,152 +17,126 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
- * What a visit needs to know about a link, as one of its codes reaches it. Times are milliseconds
- * since 1970.
+ * What a visit needs to know about a link, as one of its codes reaches it.
  *
- * @param codeNumber the position of this code among the link's
- * @param firstCode the link's first code with its domain, or null if this is that code
  * @param destinations none if the link is gone, so that no cache holds a destination that it cannot
  *     serve
  * @param hosts those of all its URLs
  * @param digests what statistics store for each destination; none while the link has only ever had
  *     one
- * @param below null unless it forwards paths
- * @param limited whether it has {@code maxVisits}, which only PostgreSQL can count
  */
 public record Target(
     long linkId,
-    String code,
-    int codeNumber,
-    @Nullable String firstCode,
+    Reached code,
     LinkState stored,
+    Lifetime lifetime,
     Destinations destinations,
     List<String> hosts,
     List<Long> digests,
     @Nullable String expiredUrl,
-    int status,
-    boolean forwardQuery,
-    @Nullable CodesBelow below,
-    boolean confirm,
-    long startsAt,
-    long expiresAt,
-    boolean isProtected,
-    boolean limited,
-    @Nullable String passwordHash) {
+    Forwarding forwarding,
+    Guard guard) {
+  /**
+   * The code by which the link was reached.
+   *
+   * @param number its position among the link's codes
+   * @param first the link's first code with its domain, or null if this is that code
+   */
+  public record Reached(String text, int number, @Nullable String first) {}
+
+  /** How a visitor is sent on. The codes below are null unless the link forwards paths. */
+  public record Forwarding(int status, boolean query, @Nullable CodesBelow below) {
+    private static final Forwarding USUAL = new Forwarding(302, false, null);
+  }
+
+  /**
+   * What stands between a visitor and the destination. Only PostgreSQL can count the visits of a
+   * limited link.
+   */
+  public record Guard(boolean confirm, boolean limited, @Nullable String passwordHash) {
+    private static final Guard NONE = new Guard(false, false, null);
+
+    public boolean hidesDestination() {
+      return limited || passwordHash != null;
+    }
+
+    /** Whether a visitor may have to send a form first. */
+    public boolean needsForm() {
+      return confirm || hidesDestination();
+    }
+  }
+
+  /** Most links have the defaults, and share one copy of them in the cache. */
+  public Target {
+    lifetime = lifetime.equals(Lifetime.ALWAYS) ? Lifetime.ALWAYS : lifetime;
+    forwarding = forwarding.equals(Forwarding.USUAL) ? Forwarding.USUAL : forwarding;
+    guard = guard.equals(Guard.NONE) ? Guard.NONE : guard;
+  }
+
   /** The columns that {@link #reader} needs, apart from {@code visits}. */
   static final String COLUMNS =
       """
       id, key_domain, key_code, domain_id, code, added_codes, url, rules, split, expired_url, redirect_status, forward_query,
-      forward_path, confirm, starts_at, expires_at, password_hash, deleted, disabled, max_visits, %s as protected,
+      forward_path, confirm, starts_at, expires_at, password_hash, deleted, disabled, max_visits,
       reuse_key is null and exists (select from link_event where link_id = link.id offset 0) as edited
-      """
-          .formatted(LinkSettings.PROTECTED);
+      """;
 
   /**
    * Reads a row. It returns a function, so that the query for the codes below runs after the row's
    * has ended.
    */
   static Function<JdbcTemplate, Target> reader(ResultSet row, int rowNumber) throws SQLException {
-    Target target = read(row);
-    ShortCode code = new ShortCode(row.getInt("key_domain"), target.code);
-    return row.getBoolean("forward_path")
-        ? sql -> target.forwarding(CodesBelow.read(sql, code))
-        : sql -> target;
-  }
-
-  private static Target read(ResultSet row) throws SQLException {
     Integer maxVisits = row.getObject("max_visits", Integer.class);
     LinkState stored =
         LinkState.stored(
             row.getBoolean("deleted"), row.getBoolean("disabled"), maxVisits, row.getInt("visits"));
     boolean takenDown = stored.isGone() && !stored.hasRunOut();
-    Destinations destinations =
-        takenDown
-            ? Destinations.NONE
-            : new Destinations(
-                row.getString("url"),
-                JsonColumn.Rules.COLUMN.convertToEntityAttribute(row.getString("rules")),
-                JsonColumn.Split.COLUMN.convertToEntityAttribute(row.getString("split")));
+    Destinations all = takenDown ? Destinations.NONE : destinations(row);
+    Destinations served = stored.isGone() ? Destinations.NONE : all;
     String expiredUrl = takenDown ? null : row.getString("expired_url");
-    ShortCode code = new ShortCode(row.getInt("key_domain"), row.getString("key_code"));
-    ShortCode first = new ShortCode(row.getInt("domain_id"), row.getString("code"));
-    int number =
-        code.equals(first)
-            ? 0
-            : 1
-                + Code.Column.CODES.convertToEntityAttribute(row.getString("added_codes")).stream()
-                    .map(Code::shortCode)
-                    .toList()
-                    .indexOf(code);
-    return new Target(
-        row.getLong("id"),
-        code.text(),
-        number,
-        number == 0 ? null : first.toString(),
-        stored,
-        stored.isGone() ? Destinations.NONE : destinations,
+    List<String> hosts =
         List.copyOf(
-            Stream.concat(destinations.all().stream(), Stream.ofNullable(expiredUrl))
+            Stream.concat(all.all().stream(), Stream.ofNullable(expiredUrl))
                 .map(Destination::hostNameOf)
                 .distinct()
-                .toList()),
-        !stored.isGone() && (destinations.vary() || row.getBoolean("edited"))
-            ? destinations.digests()
-            : List.of(),
-        expiredUrl,
-        row.getInt("redirect_status"),
-        row.getBoolean("forward_query"),
-        null,
-        row.getBoolean("confirm"),
-        LinkState.millis(Times.read(row, "starts_at"), 0),
-        LinkState.millis(Times.read(row, "expires_at"), Long.MAX_VALUE),
-        row.getBoolean("protected"),
-        maxVisits != null,
-        stored.isGone() ? null : row.getString("password_hash"));
+                .toList());
+    List<Long> digests =
+        !stored.isGone() && (all.vary() || row.getBoolean("edited")) ? all.digests() : List.of();
+    Lifetime lifetime = Lifetime.of(Times.read(row, "starts_at"), Times.read(row, "expires_at"));
+    Guard guard =
+        new Guard(
+            row.getBoolean("confirm"),
+            maxVisits != null,
+            stored.isGone() ? null : row.getString("password_hash"));
+    ShortCode key = new ShortCode(row.getInt("key_domain"), row.getString("key_code"));
+    Reached code = reached(key, row);
+    long id = row.getLong("id");
+    int status = row.getInt("redirect_status");
+    boolean query = row.getBoolean("forward_query");
+    boolean path = row.getBoolean("forward_path");
+    return sql -> {
+      Forwarding forwarding =
+          new Forwarding(status, query, path ? CodesBelow.read(sql, key) : null);
+      return new Target(
+          id, code, stored, lifetime, served, hosts, digests, expiredUrl, forwarding, guard);
+    };
   }
 
-  private Target forwarding(CodesBelow codes) {
-    return new Target(
-        linkId,
-        code,
-        codeNumber,
-        firstCode,
-        stored,
-        destinations,
-        hosts,
-        digests,
-        expiredUrl,
-        status,
-        forwardQuery,
-        codes,
-        confirm,
-        startsAt,
-        expiresAt,
-        isProtected,
-        limited,
-        passwordHash);
+  private static Destinations destinations(ResultSet row) throws SQLException {
+    return new Destinations(
+        row.getString("url"),
+        JsonColumn.Rules.COLUMN.convertToEntityAttribute(row.getString("rules")),
+        JsonColumn.Split.COLUMN.convertToEntityAttribute(row.getString("split")));
   }
 
-  public boolean isGone(long now, BlockedHosts blocked) {
-    return state(now, blocked).isGone();
-  }
-
-  /** Whether it is gone only because it has expired or is used up. */
-  public boolean hasRunOut(long now, BlockedHosts blocked) {
-    return state(now, blocked).hasRunOut();
-  }
-
-  private LinkState state(long now, BlockedHosts blocked) {
-    return stored.at(now, startsAt, expiresAt, blocked.blocksAny(hosts));
-  }
-
-  /** Whether a visitor may have to send a form first. */
-  public boolean guarded() {
-    return isProtected || confirm;
-  }
-
-  public boolean opensWith(String password) {
-    return passwordHash == null || Passwords.matches(password, passwordHash);
+  private static Reached reached(ShortCode code, ResultSet row) throws SQLException {
+    ShortCode first = new ShortCode(row.getInt("domain_id"), row.getString("code"));
+    if (code.equals(first)) {
+      return new Reached(code.text(), 0, null);
+    }
+    List<Code> added = Code.Column.CODES.convertToEntityAttribute(row.getString("added_codes"));
+    int number = 1 + added.stream().map(Code::shortCode).toList().indexOf(code);
+    return new Reached(code.text(), number, first.toString());
   }
 
   /** Roughly the bytes that it takes in a cache, with its key. */
@@ -174,16 +146,16 @@ public record Target(
                 destinations.all().stream(),
                 hosts.stream(),
                 Stream.ofNullable(expiredUrl),
-                Stream.ofNullable(firstCode))
+                Stream.ofNullable(code.first))
             .flatMap(texts -> texts)
             .mapToInt(text -> 50 + text.length())
             .sum()
         + destinations.rules().stream().mapToInt(rule -> rule.when().weight()).sum()
-        + (below == null ? 0 : below.weight());
+        + (forwarding.below == null ? 0 : forwarding.below.weight());
   }
 
   public boolean forwardsPath() {
-    return below != null;
+    return forwarding.below != null;
   }
 
   /**
@@ -192,6 +164,6 @@ public record Target(
    * @param between the path's leading codes that are longer than this one
    */
   public boolean mayYield(ShortCode path, List<ShortCode> between) {
-    return below != null && below.mayTake(path, between);
+    return forwarding.below != null && forwarding.below.mayTake(path, between);
   }
 }

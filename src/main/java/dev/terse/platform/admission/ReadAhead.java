@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class ReadAhead extends Request.Wrapper {
   static final int MAX_BYTES = 16 << 10;
 
-  /** Every connection may wait with this much. One that holds more needs one of the few places. */
+  /** Every connection may wait with this much. One that holds more needs one of the few permits. */
   private static final int LIGHT_BYTES = 6 << 10;
 
   private static final int BYTES_A_PARSED_HEADER = 100;
 
   private final ByteArrayOutputStream received = new ByteArrayOutputStream();
-  private final Semaphore places;
-  private boolean hasPlace;
+  private final Semaphore permits;
+  private boolean hasPermit;
   private Content.@Nullable Chunk unread;
 
-  ReadAhead(Request request, Semaphore places) {
+  ReadAhead(Request request, Semaphore permits) {
     super(request);
-    this.places = places;
+    this.permits = permits;
   }
 
   /** Reads to the end or past the limit, and then tells {@code ready} whether the body is whole. */
@@ -52,9 +52,9 @@ final class ReadAhead extends Request.Wrapper {
         return;
       }
     }
-    if (!hasPlace && bytesHeld() > LIGHT_BYTES) {
-      hasPlace = places.tryAcquire();
-      if (!hasPlace) {
+    if (!hasPermit && bytesHeld() > LIGHT_BYTES) {
+      hasPermit = permits.tryAcquire();
+      if (!hasPermit) {
         refusal.accept(Problem.busy());
         return;
       }
@@ -73,8 +73,8 @@ final class ReadAhead extends Request.Wrapper {
   }
 
   private void leavePlace() {
-    if (hasPlace) {
-      places.release();
+    if (hasPermit) {
+      permits.release();
     }
   }
 

@@ -11,5 +11,9 @@ import java.lang.annotation.RetentionPolicy;
 @Retention(RetentionPolicy.RUNTIME)
 @java.lang.annotation.Target(ElementType.METHOD)
 public @interface KnownParameters {
+  /**
+   * Those that the method does not take as a {@code @RequestParam} or in a
+   * {@code @ParameterObject}.
+   */
   String[] value() default {};
 }

@@ -11,14 +11,7 @@ import org.thymeleaf.context.Context;
 
 /** Renders the pages that visitors see, which run no script and are never stored. */
 @Component
-public final class Pages {
-  private final ITemplateEngine templates;
-  private final Site site;
-
-  Pages(ITemplateEngine templates, Site site) {
-    this.templates = templates;
-    this.site = site;
-  }
+public record Pages(ITemplateEngine templates, Site site) {
 
   /** Returns the page, and passes its headers to {@code header}. */
   public byte[] render(

@@ -24,6 +24,7 @@ public final class Problem extends RuntimeException {
 
   private final Document document;
   private long retryAfterSeconds;
+  private String predicate;
   private @Nullable String otherField;
 
   /**
@@ -51,14 +52,21 @@ public final class Problem extends RuntimeException {
 
   /** Blames one field. The cause completes a sentence that starts with the field's name. */
   public Problem(ProblemType type, String field, @Nullable String cause) {
-    this(type.document(type.status(), field + " " + cause + ".", field, null));
+    this(type.document(type.status(), "", null, null), field, cause + ".");
+  }
+
+  private Problem(Document kind, String field, String predicate) {
+    this(
+        new Document(
+            kind.type, kind.title, kind.status, field + " " + predicate, field, kind.prefix));
+    this.predicate = predicate;
   }
 
   public Problem(Document document) {
     super(document.detail(), null, false, false);
     this.document = document;
-    retryAfterSeconds =
-        document.type().equals(ProblemType.UNAVAILABLE.uri()) ? UNAVAILABLE_RETRY_SECONDS : 0;
+    predicate = document.detail();
+    retryAfterSeconds = is(ProblemType.UNAVAILABLE) ? UNAVAILABLE_RETRY_SECONDS : 0;
   }
 
   public static Problem invalid(String detail) {
@@ -84,11 +92,10 @@ public final class Problem extends RuntimeException {
   }
 
   public static Problem otherCell(String field, String prefix) {
-
     String owner =
         prefix.isEmpty() ? "home cell, which has no prefix" : "cell with the prefix " + prefix;
-    String detail = field + " belongs to the " + owner + ".";
-    return new Problem(ProblemType.OTHER_CELL.document(421, detail, field, prefix));
+    Document document = ProblemType.OTHER_CELL.document(421, "", null, prefix);
+    return new Problem(document, field, "belongs to the " + owner + ".");
   }
 
   public static Problem busy() {
@@ -160,10 +167,20 @@ public final class Problem extends RuntimeException {
 
   /** The same refusal, blamed on the list that holds the item at fault. */
   public Problem inItem(String list, String item) {
-    String detail = list + " has a fault in " + item + ": " + document.detail();
-    return new Problem(
-        new Document(
-            document.type(), document.title(), document.status(), detail, list, document.prefix()));
+    return new Problem(document, list, "has a fault in " + item + ": " + document.detail());
+  }
+
+  public boolean is(ProblemType type) {
+    return document.type().equals(type.uri());
+  }
+
+  public boolean is(ProblemType type, String field) {
+    return is(type) && field.equals(document.field());
+  }
+
+  /** What the detail says of the field at fault, without the field's name. */
+  public String predicate() {
+    return predicate;
   }
 
   public Document document() {

@@ -185,8 +185,9 @@ public final class ChangeLog {
   private void catchUp(JdbcTemplate sql, long latest) {
     List<Change> changes =
         sql.query(
-            "select position, topic, subject from change where position > ? and position <= ? order"
-                + " by 1",
+            """
+            select position, topic, subject from change where position > ? and position <= ? order by 1
+            """,
             ChangeLog::change,
             Math.max(position, latest - MOST_AT_ONCE),
             latest);

@@ -77,8 +77,10 @@ record BackupController(DataSource database, Clock clock, Audit audit) {
       for (String table : TABLES) {
         List<String> columns =
             sql.queryForList(
-                "select attname::text from pg_attribute where attrelid = ?::regclass and attnum > 0"
-                    + " and not attisdropped order by attnum",
+                """
+                select attname::text from pg_attribute where attrelid = ?::regclass
+                and attnum > 0 and not attisdropped order by attnum
+                """,
                 String.class,
                 table);
         Manifest.Part part = new Manifest.Part(table, columns, 0, "");

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
@@ -76,8 +77,10 @@ final class Restore {
       sql.execute("select setval('link_id', max(id) + 1000) from link");
       for (String table :
           sql.queryForList(
-              "select table_name::text from information_schema.columns where table_schema ="
-                  + " current_schema() and column_name = 'id' and is_identity = 'YES'",
+              """
+              select table_name::text from information_schema.columns
+              where table_schema = current_schema() and column_name = 'id' and is_identity = 'YES'
+              """,
               String.class)) {
         sql.execute(
             "select setval(pg_get_serial_sequence('%1$s', 'id'), max(id)) from %1$s"
@@ -100,21 +103,19 @@ final class Restore {
     known.addAll(BackupController.LEFT_OUT);
     // A start or a restore that was killed may have made only some of the tables.
     boolean ours = tables.contains("flyway_schema_history") && known.containsAll(tables);
-    if (!ours
-        || tables.stream()
-            .filter(DATA::containsKey)
-            .anyMatch(
-                table ->
-                    !sql.queryForList(
-                            "select from " + table + " where " + DATA.get(table) + " limit 1")
-                        .isEmpty())) {
+    Predicate<String> hasData =
+        table ->
+            !sql.queryForList("select from %s where %s limit 1".formatted(table, DATA.get(table)))
+                .isEmpty();
+    if (!ours || tables.stream().filter(DATA::containsKey).anyMatch(hasData)) {
       throw new IOException(
           "The target database is not empty, so nothing was changed. Restore into a new database or"
               + " data folder.");
     }
     if (!sql.queryForList(
-            "select pid from pg_stat_activity where datname = current_database() and"
-                + " application_name = 'Terse'")
+            """
+            select pid from pg_stat_activity where datname = current_database() and application_name = 'Terse'
+            """)
         .isEmpty()) {
       throw new IOException(
           "Terse is running on the target database, so nothing was changed. Stop it first.");

@@ -33,12 +33,14 @@ final class CasePairs implements Closeable {
   /** Keeps a file from being made to fill one share. */
   private final String salt = UUID.randomUUID().toString();
 
+  private final Runnable checkpoint;
   private final FileChannel scratch;
   private final DataOutputStream out;
   private final Set<Long> found = new HashSet<>();
   private long codes;
 
-  CasePairs(Path folder) throws IOException {
+  CasePairs(Path folder, Runnable checkpoint) throws IOException {
+    this.checkpoint = checkpoint;
     scratch =
         FileChannel.open(
             Files.createTempFile(folder, "terse-codes-", ""),
@@ -62,6 +64,7 @@ final class CasePairs implements Closeable {
     out.flush();
     long passes = (codes + CODES_A_PASS - 1) / CODES_A_PASS;
     for (long pass = 0; pass < passes && found.size() <= MAX_FOUND; pass++) {
+      checkpoint.run();
       DataInputStream in =
           new DataInputStream(
               new BufferedInputStream(Channels.newInputStream(scratch.position(0)), 1 << 16));

@@ -2,6 +2,7 @@ package dev.terse.transfer.file;
 
 import dev.terse.code.ShortCode;
 import dev.terse.link.Draft;
+import dev.terse.link.settings.ExternalId;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
@@ -35,6 +36,10 @@ public record Entry(long line, Draft draft, Update update) {
   /** A file with no destinations can only update. */
   public boolean canCreate() {
     return update.stated().contains(Setting.URL);
+  }
+
+  public @Nullable ExternalId externalId() {
+    return ExternalId.of(draft.settings());
   }
 
   public @Nullable ShortCode code() {

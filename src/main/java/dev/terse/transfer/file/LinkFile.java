@@ -17,6 +17,7 @@ import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.Table;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -28,7 +29,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -36,6 +39,7 @@ import org.springframework.stereotype.Component;
 public final class LinkFile {
   private final Opener services;
   private final Path file;
+  private final Runnable checkpoint;
   private final Table table;
   private final Layout layout;
   private final ImportOptions options;
@@ -48,19 +52,31 @@ public final class LinkFile {
   @Component
   public record Opener(
       Domains domains, DestinationPolicy destinations, ChosenCodes chosen, Clock clock) {
-    public LinkFile open(Path file, ImportOptions options) throws IOException {
-      return new LinkFile(this, file, options);
+    /** The checkpoint runs again and again while the file is read, and stops that by throwing. */
+    public LinkFile open(Path file, ImportOptions options, Runnable checkpoint) throws IOException {
+      return new LinkFile(this, file, options, checkpoint);
     }
   }
 
-  private LinkFile(Opener services, Path file, ImportOptions options) throws IOException {
+  private LinkFile(Opener services, Path file, ImportOptions options, Runnable checkpoint)
+      throws IOException {
     this.services = services;
+    this.checkpoint = checkpoint;
     this.file = file;
     this.options = options;
-    table = Tables.open(() -> Files.newInputStream(file), options.reading());
+    table = Tables.open(this::input, options.reading());
     now = services.clock().instant().truncatedTo(ChronoUnit.MICROS);
     layout = table.header().layout();
     settings = new RowSettings(table.header(), services.destinations(), options, warnings::add);
+  }
+
+  private InputStream input() throws IOException {
+    return new ProxyInputStream(Files.newInputStream(file)) {
+      @Override
+      protected void beforeRead(int bytes) {
+        checkpoint.run();
+      }
+    };
   }
 
   public String layout() {
@@ -89,7 +105,8 @@ public final class LinkFile {
    * passes on each row's line, with a supplier that gives its entry or throws its problem.
    */
   public void read(BiConsumer<Long, Supplier<Entry>> each) throws IOException {
-    try (CasePairs pairs = new CasePairs(requireNonNull(file.toAbsolutePath().getParent()))) {
+    try (CasePairs pairs =
+        new CasePairs(requireNonNull(file.toAbsolutePath().getParent()), checkpoint)) {
       FileSurvey survey = new FileSurvey(table, services.domains(), options, pairs);
       rows = survey.rows();
       warnings.addAll(survey.remarks());
@@ -121,20 +138,9 @@ public final class LinkFile {
         requireNonNullElse(
             cells.flag(Column.IGNORE_CASE),
             code != null && survey.ignoresCase(row, new ShortCode(domainId, code)));
-    long clicks = requireNonNullElse(cells.count(Column.CLICKS), 0L);
-    long spent =
-        read.settings().maxVisits() == null && layout != Layout.TERSE
-            ? 0
-            : requireNonNullElse(
-                cells.count(Column.VISITS_SPENT), read.settings().maxVisits() == null ? 0 : clicks);
-    Draft.Past past =
-        new Draft.Past(
-            Boolean.TRUE.equals(read.update().deleted()),
-            (int) Math.min(spent, Integer.MAX_VALUE),
-            clicks,
-            requireNonNullElse(cells.count(Column.BOT_CLICKS), 0L),
-            otherCodes(
-                row, survey, addresses, code == null ? null : new Code(domainId, code, anyCase)));
+    List<Code> others =
+        otherCodes(row, survey, addresses, code == null ? null : new Code(domainId, code, anyCase));
+    Draft.Past past = past(cells, read, others);
     boolean reusable = code == null && read.settings().isPlain() && !past.deleted();
     return new Entry(
         row.line(),
@@ -150,6 +156,17 @@ public final class LinkFile {
         read.update());
   }
 
+  private Draft.Past past(Cells cells, RowSettings.Read read, List<Code> otherCodes) {
+    long clicks = requireNonNullElse(cells.count(Column.CLICKS), 0L);
+    boolean limited = read.settings().maxVisits() != null;
+    Long stated = limited || layout == Layout.TERSE ? cells.count(Column.VISITS_SPENT) : null;
+    long spent = requireNonNullElse(stated, limited ? clicks : 0);
+    long bots = requireNonNullElse(cells.count(Column.BOT_CLICKS), 0L);
+    boolean deleted = Boolean.TRUE.equals(read.update().deleted());
+    return new Draft.Past(
+        deleted, (int) Math.min(spent, Integer.MAX_VALUE), clicks, bots, otherCodes);
+  }
+
   private List<Code> otherCodes(
       Row row, FileSurvey survey, List<ShortAddress> addresses, @Nullable Code first) {
     List<ExportedCode> listed = ExportedCode.of(row);
@@ -161,26 +178,22 @@ public final class LinkFile {
     // Two addresses become one code if their domains are merged.
     addresses.stream()
         .skip(1)
-        .map(
-            address ->
-                new Code(
-                    survey.domainOf(address), services.chosen().imported(address.code()), false))
+        .map(address -> code(survey, address, false))
         .filter(code -> own.addAll(code.keys()))
         .forEach(codes::add);
-    codes.addAll(
-        ExportedCode.each(
-            listed,
-            other -> {
-              Code added =
-                  new Code(
-                      survey.domainOf(other.address()),
-                      services.chosen().imported(other.code()),
-                      requireNonNullElse(other.ignoreCase(), true));
-              if (!added.keys().stream().allMatch(own::add)) {
-                throw Problem.invalid("code", "is given twice");
-              }
-              return added;
-            }));
+    Function<ExportedCode, Code> distinct =
+        other -> {
+          Code added = code(survey, other.address(), requireNonNullElse(other.ignoreCase(), true));
+          if (!added.keys().stream().allMatch(own::add)) {
+            throw Problem.invalid("code", "is given twice");
+          }
+          return added;
+        };
+    codes.addAll(ExportedCode.each(listed, distinct));
     return ExportedCode.each(codes, code -> code);
+  }
+
+  private Code code(FileSurvey survey, ShortAddress address, boolean anyCase) {
+    return new Code(survey.domainOf(address), services.chosen().imported(address.code()), anyCase);
   }
 }

@@ -22,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a link's settings from a row, with the checks that a request gets. */
 final class RowSettings {
-  /**
-   * No password is known to give this hash. So enabling a link whose password was lost does not
-   * make it public.
-   */
-  static final String UNKNOWN_PASSWORD = "$2a$10$" + ".".repeat(53);
 
   private static final Set<String> STOPPED =
       Set.of(
@@ -60,7 +55,11 @@ final class RowSettings {
       Consumer<String> warn) {
     this.header = header;
     this.layout = header.layout();
-    this.destinations = destinations;
+    boolean madeBeforePaths =
+        layout == Layout.TERSE
+            && !header.has(Column.of(Setting.FORWARD_PATH))
+            && !header.has(Column.OTHER_CODES);
+    this.destinations = madeBeforePaths ? destinations.beforePaths() : destinations;
     this.options = options;
     this.warn = warn;
     stated =
@@ -75,7 +74,30 @@ final class RowSettings {
   }
 
   Read of(Cells cells) {
-    Row row = cells.row();
+    LinkPatch patch = cellValues(cells);
+    RowPassword password = RowPassword.of(cells, options.update());
+    String owner = statedOwner(cells.row());
+    patch
+        .set(Setting.PASSWORD, password.typed())
+        .set(
+            Setting.OWNER,
+            requireNonNullElse(
+                owner, requireNonNullElse(options.owner(), options.caller().owner())));
+    LinkSettings settings = patch.check(destinations).applyTo(LinkSettings.ownedBy(""));
+    settings = isStopped(cells) ? settings.with(Setting.DISABLED, true) : settings;
+    settings =
+        password.hash() == null ? settings : settings.with(Setting.PASSWORD, password.hash());
+    List<Setting<?>> inRow =
+        owner == null ? stated : Stream.concat(stated.stream(), Stream.of(Setting.OWNER)).toList();
+    Update update = new Update(settings, inRow, cells.flag(Column.DELETED), password);
+    return new Read(password.isLost() ? disabledForLostPassword(settings) : settings, update);
+  }
+
+  /**
+   * The settings as the cells and the layout's defaults give them. A file with no destinations can
+   * only update, so its rows have no URL.
+   */
+  private LinkPatch cellValues(Cells cells) {
     LinkPatch patch =
         new LinkPatch()
             .set(Setting.FORWARD_QUERY, layout.has(Layout.Trait.FORWARDS_QUERIES))
@@ -86,78 +108,37 @@ final class RowSettings {
         patch.set(setting, value);
       }
     }
-    boolean flagged = layout.has(Layout.Trait.PASSWORD_IS_A_FLAG);
-    // An admin's export has the hash, which must not hide an edit of the other two columns.
-    boolean overruled =
-        options.update()
-            && !flagged
-            && (row.get(Column.PASSWORD) != null
-                || Boolean.FALSE.equals(cells.flag(Column.HAS_PASSWORD)));
-    String hash =
-        passwordHash(overruled ? null : row.get(Column.PASSWORD_HASH), row.get(Column.PASSWORD));
-    String password = hash == null && !flagged ? password(row) : null;
-    boolean ownerMeant =
-        layout == Layout.TERSE
-            || options.reading().columns().containsKey(Column.of(Setting.OWNER))
-            || (options.update() && layout == Layout.SPREADSHEET);
-    String owner =
-        (ownerMeant && options.caller().managesAllLinks())
-            ? row.get(Column.of(Setting.OWNER))
-            : null;
-    patch
-        .set(Setting.URL, url(row))
-        .set(Setting.PASSWORD, password)
-        .set(Setting.TITLE, title(row.get(Column.TITLE)))
-        .set(
-            Setting.OWNER,
-            requireNonNullElse(
-                options.owner(), requireNonNullElse(owner, options.caller().owner())));
-    boolean madeBeforePaths =
-        layout == Layout.TERSE
-            && !header.has(Column.of(Setting.FORWARD_PATH))
-            && !header.has(Column.OTHER_CODES);
-    LinkSettings settings =
-        patch
-            .prepare(madeBeforePaths ? destinations.beforePaths() : destinations)
-            .apply(LinkSettings.ownedBy(""));
-    settings = isStopped(cells) ? settings.with(Setting.DISABLED, true) : settings;
+    if (header.has(Column.URL)) {
+      patch.set(Setting.URL, url(cells.row()));
+    }
+    return patch.set(Setting.TITLE, title(cells.row().get(Column.TITLE)));
+  }
 
-    Boolean marked =
-        (hash == null && password == null)
-            ? cells.flag(flagged ? Column.PASSWORD : Column.HAS_PASSWORD)
-            : null;
-    boolean lost = Boolean.TRUE.equals(marked);
-    if (lost || hash != null) {
-      settings = settings.with(Setting.PASSWORD, lost ? UNKNOWN_PASSWORD : hash);
-    }
-    boolean givesOwner = owner != null && options.owner() == null;
-    Update update =
-        new Update(
-            settings,
-            givesOwner ? Stream.concat(stated.stream(), Stream.of(Setting.OWNER)).toList() : stated,
-            cells.flag(Column.DELETED),
-            password,
-            (hash != null || password != null)
-                ? Update.Password.GIVEN
-                : lost
-                    ? Update.Password.LOST
-                    : marked == null ? Update.Password.UNSTATED : Update.Password.NONE);
-    if (lost) {
-      warn.accept(
-          "The file marks links as having a password, but does not hold it. "
-              + (options.update() ? "New ones" : "They")
-              + " arrive disabled: give each a password, and then enable it.");
-    }
-    return new Read(lost ? settings.with(Setting.DISABLED, true) : settings, update);
+  /**
+   * Another product's owners are not Terse's, so the column counts only where it is plainly meant.
+   */
+  private @Nullable String statedOwner(Row row) {
+    Column column = Column.of(Setting.OWNER);
+    boolean meant =
+        layout == Layout.TERSE
+            || options.reading().columns().containsKey(column)
+            || (options.update() && layout == Layout.SPREADSHEET);
+    return meant && options.owner() == null && options.caller().managesAllLinks()
+        ? row.get(column)
+        : null;
+  }
+
+  private LinkSettings disabledForLostPassword(LinkSettings settings) {
+    warn.accept(
+        "The file marks links as having a password, but does not hold it. "
+            + (options.update() ? "New ones" : "They")
+            + " arrive disabled: give each a password, and then enable it.");
+    return settings.with(Setting.DISABLED, true);
   }
 
   private @Nullable String url(Row row) {
     String url = row.get(Column.URL);
-    if (!header.has(Column.URL)) {
-      // The file only updates, so this is never stored. Its scheme has no host, and so no block can
-      // refuse it.
-      return "tel:0";
-    } else if (url != null && BREAKS.matcher(url).find()) {
+    if (url != null && BREAKS.matcher(url).find()) {
       // The URL standard would drop these characters, and so join two addresses into one.
       throw Problem.invalid("url", "holds a tab or a line break");
     }
@@ -174,22 +155,6 @@ final class RowSettings {
     }
     warn.accept("Titles of more than 500 characters were cut short.");
     return title.substring(0, title.offsetByCodePoints(0, Setting.MAX_TITLE));
-  }
-
-  private static @Nullable String passwordHash(@Nullable String hash, @Nullable String password) {
-    return hash == null && password != null && password.matches("\\$2[aby]\\$.{56}")
-        ? password
-        : hash;
-  }
-
-  private static @Nullable String password(Row row) {
-    String password = row.get(Column.PASSWORD);
-    if (password != null && Cells.isFlag(password)) {
-      throw Problem.invalid(
-          "password",
-          "could be a password or a yes or no; call the column Has password if it is the second");
-    }
-    return password;
   }
 
   private static boolean isStopped(Cells cells) {

@@ -16,6 +16,13 @@ import org.springframework.util.StringUtils;
 
 /** Watches the columns that are not read, for one that would change what the links do. */
 final class UnreadColumns {
+  private static final String RESTRICTS =
+      "The column %s looks like a restriction, but is not understood, so links arrive without it."
+          + " The first is on line %s. If Terse has such a setting, map it with an option such as"
+          + " column.expiresAt, column.password, column.disabled or column.enabled.";
+  private static final String UTM =
+      "UTM columns are added to the destinations only if they are mapped, such as with"
+          + " column.%s=%s.";
   private static final int MAX_WATCHED = 500;
   private static final int SAMPLED = 50;
   private static final Pattern RESTRICTION =
@@ -94,48 +101,32 @@ final class UnreadColumns {
             .map(column -> header.nameAt(column.at))
             .limit(5)
             .toList();
+    String warning =
+        "Rows get new random codes, but the column %s looks like codes or short URLs. To keep them,"
+            + " set column.alias=%s.";
     return names.stream()
         .findFirst()
-        .map(
-            first ->
-                "Rows get new random codes, but the column "
-                    + String.join(" or ", names)
-                    + " looks like codes or short URLs. To keep them, set column.alias="
-                    + first
-                    + ".");
+        .map(first -> warning.formatted(String.join(" or ", names), first));
   }
 
   /** One warning for each restriction, and then one list of the other columns. */
   List<String> others(boolean dryRun) {
-    List<Watched> restrictions =
-        columns.stream().filter(column -> column.firstRestricted > 0).toList();
     List<String> warnings = new ArrayList<>();
-    restrictions.stream()
+    columns.stream()
+        .filter(column -> column.firstRestricted > 0)
         .limit(20)
         .forEach(
             column ->
                 warnings.add(
-                    "The column "
-                        + header.nameAt(column.at)
-                        + " looks like a restriction, but is not understood, so links arrive"
-                        + " without it. The first is on line "
-                        + column.firstRestricted
-                        + ". If Terse has such a setting, map it with an option such as"
-                        + " column.expiresAt, column.password, column.disabled or"
-                        + " column.enabled."));
+                    RESTRICTS.formatted(header.nameAt(column.at), column.firstRestricted)));
     if (header.layout() == Layout.SPREADSHEET) {
       header.unused().stream()
           .filter(this::isUtm)
           .findFirst()
+          .map(header::nameAt)
           .ifPresent(
-              at ->
-                  warnings.add(
-                      "UTM columns are added to the destinations only if they are mapped, such as"
-                          + " with column."
-                          + Column.normalise(header.nameAt(at)).replace("utm", "utm_")
-                          + "="
-                          + header.nameAt(at)
-                          + "."));
+              name ->
+                  warnings.add(UTM.formatted(Column.normalise(name).replace("utm", "utm_"), name)));
     }
     String rest =
         header.unused().stream()

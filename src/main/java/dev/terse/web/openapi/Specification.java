@@ -14,6 +14,7 @@ import dev.terse.shorten.ShortenRequest;
 import dev.terse.transfer.file.ImportOptions;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.SpecVersion;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.media.ArraySchema;
@@ -24,6 +25,7 @@ import io.swagger.v3.oas.models.media.IntegerSchema;
 import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.parameters.HeaderParameter;
 import io.swagger.v3.oas.models.parameters.Parameter;
 import io.swagger.v3.oas.models.parameters.QueryParameter;
 import io.swagger.v3.oas.models.parameters.RequestBody;
@@ -106,6 +108,14 @@ class Specification implements WebMvcConfigurer {
           statuses.addAll(List.of(409, 413, 415));
         }
       }
+      if (creates) {
+        operation.addParametersItem(
+            new HeaderParameter()
+                .name("Idempotency-Key")
+                .description(
+                    "Makes a repeat within 24 hours give the same links. Up to 255 characters.")
+                .schema(new StringSchema()));
+      }
       statuses.addAll(creates ? List.of(410, 421, 422) : List.of(404, 410));
       if (method.hasMethodAnnotation(DeleteMapping.class)
           || method.hasMethodAnnotation(PostMapping.class)) {
@@ -127,12 +137,9 @@ class Specification implements WebMvcConfigurer {
     return (operation, method) -> {
       for (var parameter : requireNonNullElse(operation.getParameters(), List.<Parameter>of())) {
         if (parameter.getName().equals("tag")) {
+          boolean required = Boolean.TRUE.equals(parameter.getRequired());
           parameter.setSchema(
-              new StringSchema()
-                  .types(
-                      Boolean.TRUE.equals(parameter.getRequired())
-                          ? Set.of("string")
-                          : Set.of("string", "null")));
+              new StringSchema().types(required ? Set.of("string") : Set.of("string", "null")));
         } else if (parameter.getName().equals("deleted")
             && !method.getMethod().getName().equals("getStats")) {
           parameter.getSchema().setDefault(false);
@@ -142,29 +149,47 @@ class Specification implements WebMvcConfigurer {
     };
   }
 
-  /** The layouts and the fields of an import are tables, which an annotation cannot list. */
+  /** An import reads its options itself, since its body is a file. So springdoc cannot see them. */
   @Bean
   GlobalOperationCustomizer importOptions() {
+    return (operation, method) ->
+        method.getMethod().getName().equals("startImport")
+            ? withImportOptions(operation)
+            : operation;
+  }
+
+  private static Operation withImportOptions(Operation operation) {
     List<String> layouts =
         ImportOptions.layouts().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-    return (operation, method) -> {
-      if (method.getMethod().getName().equals("startImport")) {
-        operation.addParametersItem(
-            new QueryParameter()
-                .name("layout")
-                .description("Whose file it is.")
-                .schema(new StringSchema()._enum(layouts)));
-        for (String field : ImportOptions.fields()) {
-          operation.addParametersItem(
-              new QueryParameter()
-                  .name("column." + field)
-                  .description(
-                      "The header, or the number from 1, of this field's column. Empty reads none.")
-                  .schema(new StringSchema()));
-        }
-      }
-      return operation;
-    };
+    parameter(operation, "dryRun", "Report what would happen, and store nothing.")
+        .setSchema(new BooleanSchema());
+    parameter(operation, "domain", "Where links go whose own domain is not registered.");
+    parameter(
+        operation,
+        "owner",
+        "Whose the links are. Only an admin or a manager can name another owner.");
+    parameter(operation, "dateOrder", "dmy or mdy, for dates such as 03/04/2024.")
+        .setSchema(new StringSchema()._enum(List.of("dmy", "mdy")));
+    parameter(operation, "timeZone", "For times with no offset. Default: UTC.");
+    parameter(
+        operation, "encoding", "Such as windows-1251. Default: Unicode, or else windows-1252.");
+    parameter(
+            operation,
+            "update",
+            "Apply the file's columns to existing codes that the caller may edit.")
+        .setSchema(new BooleanSchema());
+    parameter(operation, "layout", "Whose file it is.")
+        .setSchema(new StringSchema()._enum(layouts));
+    String column = "The header, or the number from 1, of this field's column. Empty reads none.";
+    ImportOptions.fields().forEach(field -> parameter(operation, "column." + field, column));
+    return operation;
+  }
+
+  private static Parameter parameter(Operation operation, String name, String description) {
+    Parameter added =
+        new QueryParameter().name(name).description(description).schema(new StringSchema());
+    operation.addParametersItem(added);
+    return added;
   }
 
   /** The settings of a link are a table and not a record, so springdoc cannot see them. */
@@ -208,21 +233,11 @@ class Specification implements WebMvcConfigurer {
   private ApiResponse problem(int status) {
     List<ProblemType> types =
         Stream.of(ProblemType.values()).filter(type -> type.status() == status).toList();
-    ProblemType first = types.get(0);
+    String uri = types.get(0).uri();
     String cause = "The cause, in one sentence.";
-    MediaType document =
-        new MediaType()
-            .schema(schema(Problem.Document.class))
-            .example(
-                Map.of(
-                    "type",
-                    first.uri(),
-                    "title",
-                    first.title(),
-                    "status",
-                    status,
-                    "detail",
-                    cause));
+    var example =
+        Map.of("type", uri, "title", types.get(0).title(), "status", status, "detail", cause);
+    MediaType document = new MediaType().schema(schema(Problem.Document.class)).example(example);
     return new ApiResponse()
         .description(
             types.stream()

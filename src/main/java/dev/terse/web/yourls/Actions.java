@@ -8,7 +8,9 @@ import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkView;
+import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
@@ -33,6 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
 record Actions(
     ShortenTransactions shortener,
     Links links,
+    LinkViews views,
     LinkFinder finder,
     Domains domains,
     DestinationPolicy destinations) {
@@ -55,13 +58,13 @@ record Actions(
           shortener.one(
               caller,
               () -> new ShortenRequest(keyword, null, null, nameOf(domain), null, settings));
-      return shortened(links.view(stored.link(), caller), stored.created());
+      return shortened(views.of(stored.link(), caller), stored.created());
     } catch (Problem refused) {
       Problem.Document cause = refused.document();
       if (url != null && "url".equals(cause.field()) && domains.codeIn(url) != null) {
         return YourlsReply.failure(400, "noloop", cause.detail());
       }
-      if (keyword == null || !cause.type().equals(ProblemType.ALIAS_TAKEN.uri())) {
+      if (keyword == null || !refused.is(ProblemType.ALIAS_TAKEN)) {
         throw refused;
       }
       // A client that repeats its request gets the link that it made before.
@@ -131,14 +134,14 @@ record Actions(
     return (code != null
             ? find(caller, domains.byId(code.domainId()), code.text())
             : text.contains("://") ? Optional.<LinkView>empty() : find(caller, domain, text))
-        .orElseThrow(Links::notFound);
+        .orElseThrow(LinkAccess::notFound);
   }
 
   /** YOURLS keeps nothing of a deleted link, so its clients expect that none is found. */
   private Optional<LinkView> find(Caller caller, Domain domain, String code) {
     try {
       Link link = links.get(caller, nameOf(domain), code);
-      return link.isDeleted() ? Optional.empty() : Optional.of(links.view(link, caller));
+      return link.isDeleted() ? Optional.empty() : Optional.of(views.of(link, caller));
     } catch (Problem refused) {
       if (refused.status() == 404 || refused.status() == 410) {
         return Optional.empty();

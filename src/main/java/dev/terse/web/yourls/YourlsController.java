@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.access.Caller;
 import dev.terse.access.Callers;
 import dev.terse.access.Permission;
-import dev.terse.access.RateLimits;
 import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.platform.http.BodyResolver;
@@ -30,12 +29,7 @@ import org.springframework.web.HttpRequestHandler;
  */
 @Controller(YourlsPath.PATH)
 record YourlsController(
-    Actions actions,
-    BodyResolver bodies,
-    Callers callers,
-    RateLimits limits,
-    Proxies proxies,
-    Domains domains)
+    Actions actions, BodyResolver bodies, Callers callers, Proxies proxies, Domains domains)
     implements HttpRequestHandler {
   /** Clients compare this with YOURLS's versions, so it is the one whose answers Terse gives. */
   private static final String VERSION = "1.10";
@@ -86,7 +80,7 @@ record YourlsController(
     return switch (requireNonNullElse(given.get("action"), "")) {
       case "shorturl" -> {
         caller.need(Permission.SHORTEN, "This action");
-        limits.creation(caller, () -> proxies.client(request));
+
         yield actions.shorten(caller, domain, given);
       }
       case "expand" -> actions.expand(reader(caller), domain, given);

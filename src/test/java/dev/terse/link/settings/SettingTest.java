@@ -26,7 +26,7 @@ class SettingTest {
     for (Setting<?> setting : Setting.all()) {
       Object value =
           switch (setting.kind()) {
-            case TEXT -> setting == Setting.PASSWORD ? Passwords.hash("p") : "text";
+            case TEXT -> setting == Setting.PASSWORD ? Passwords.hash("p", null) : "text";
             case TEXTS -> List.of("text");
             case OBJECTS ->
                 setting == Setting.RULES

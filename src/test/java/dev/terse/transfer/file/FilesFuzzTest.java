@@ -37,7 +37,7 @@ class FilesFuzzTest {
     try {
       Cell.one
           .bean(LinkFile.Opener.class)
-          .open(Files.write(folder.resolve("file"), file), options)
+          .open(Files.write(folder.resolve("file"), file), options, () -> {})
           .read(
               (line, entries) -> {
                 try {

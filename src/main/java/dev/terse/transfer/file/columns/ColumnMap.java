@@ -125,42 +125,33 @@ public final class ColumnMap {
 
   /** Throws unless each column that is read is certain. */
   public ColumnMap checked(long line) {
-    reading
-        .columns()
-        .forEach(
-            (column, choice) -> {
-              if (!choice.isEmpty() && !has(column)) {
-                throw new UnreadableFile(
-                        line,
-                        "The file has no column "
-                            + choice
-                            + ", which "
-                            + Reading.COLUMN
-                            + column.field()
-                            + " names.")
-                    .settledBy(Reading.COLUMN + column.field())
-                    .with(this);
-              }
-            });
+    for (Column column : reading.columns().keySet()) {
+      String choice = reading.columns().getOrDefault(column, "");
+      if (!choice.isEmpty() && !has(column)) {
+        throw uncertain(line, column, "The file has no column %s, which %s names.", choice);
+      }
+    }
     positions.forEach(
         (column, at) -> {
+          String name = names.get(at);
           boolean byNumber = reading.columns().getOrDefault(column, "").matches("\\d+");
-          if (!byNumber
-              && !names.get(at).isEmpty()
-              && names.lastIndexOf(names.get(at)) != names.indexOf(names.get(at))) {
-            throw new UnreadableFile(
-                    line,
-                    "Two columns are called "
-                        + names.get(at)
-                        + ". Remove or rename one, or give its number as "
-                        + Reading.COLUMN
-                        + column.field()
-                        + ".")
-                .settledBy(Reading.COLUMN + column.field())
-                .with(this);
+          if (!byNumber && !name.isEmpty() && names.lastIndexOf(name) != names.indexOf(name)) {
+            throw uncertain(
+                line,
+                column,
+                "Two columns are called %s. Remove or rename one, or give its number as %s.",
+                name);
           }
         });
     return this;
+  }
+
+  /** The message gets a header, and the parameter that would settle the doubt. */
+  private UnreadableFile uncertain(long line, Column column, String message, String header) {
+    String parameter = Reading.COLUMN + column.field();
+    return new UnreadableFile(line, message.formatted(header, parameter))
+        .settledBy(parameter)
+        .with(this);
   }
 
   public Row row(long line, List<String> cells, boolean json) {

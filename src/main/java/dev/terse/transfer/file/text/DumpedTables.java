@@ -6,9 +6,11 @@ import dev.terse.transfer.file.columns.ColumnMap;
 import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.columns.UnreadableFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -40,17 +42,12 @@ final class DumpedTables {
 
   /** A known product's table goes before others that happen to have a column of URLs. */
   String choose(Reading reading) {
-    List<String> fitting =
-        columns.keySet().stream()
-            .filter(table -> new ColumnMap(requireNonNull(columns.get(table)), reading).score() > 0)
-            .toList();
-    List<String> known =
-        fitting.stream()
-            .filter(
-                table ->
-                    new ColumnMap(requireNonNull(columns.get(table)), Reading.UNAIDED).layout()
-                        != Layout.SPREADSHEET)
-            .toList();
+    BiFunction<String, Reading, ColumnMap> header =
+        (table, how) -> new ColumnMap(requireNonNull(columns.get(table)), how);
+    List<String> fitting = new ArrayList<>(columns.keySet());
+    fitting.removeIf(table -> header.apply(table, reading).score() <= 0);
+    List<String> known = new ArrayList<>(fitting);
+    known.removeIf(table -> header.apply(table, Reading.UNAIDED).layout() == Layout.SPREADSHEET);
     List<String> chosen = known.isEmpty() ? fitting : known;
     if (chosen.size() != 1) {
       throw new UnreadableFile(

@@ -101,14 +101,9 @@ final class JsonTable extends TextTable {
 
   @Override
   public List<String> remarks() {
+    String advice = " Import the other pages too, or ask the API for all links at once.";
     return Stream.concat(
-            text.remarks().stream(),
-            missingPages()
-                .map(
-                    cause ->
-                        cause
-                            + " Import the other pages too, or ask the API for all links at once.")
-                .stream())
+            text.remarks().stream(), missingPages().map(cause -> cause + advice).stream())
         .toList();
   }
 

@@ -89,15 +89,9 @@ final class NetlifyRedirects extends TextTable {
                       && withoutSlash(splat.to()).equals(withoutSlash(destination(words))));
           String to =
               forwards && splat != null && splat.line() > line ? splat.to() : destination(words);
-          rows.accept(
-              header.row(
-                  line,
-                  List.of(
-                      words.get(0).startsWith("/") ? "/" + code(words) : code(words),
-                      to,
-                      status(words),
-                      Boolean.toString(forwards)),
-                  true));
+          String from = (words.get(0).startsWith("/") ? "/" : "") + code(words);
+          List<String> cells = List.of(from, to, status(words), Boolean.toString(forwards));
+          rows.accept(header.row(line, cells, true));
         });
   }
 

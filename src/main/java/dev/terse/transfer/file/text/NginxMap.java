@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of an nginx {@code map} on the request's path, or of a file that such a map includes.
@@ -104,23 +105,27 @@ final class NginxMap extends TextTable {
       // Such as "hostnames;" or an empty default, which redirect nothing.
       return Optional.empty();
     }
-    String fault =
-        words.size() > 2
-            ? "The entry has more than a path and a destination. Is a semicolon missing?"
-            : words.get(0).equals("default")
-                ? "The default is no link. Set it as the domain's notFoundUrl."
-                : words.get(0).equals("include")
-                    ? "An included file is not read. Import it on its own."
-                    : words.get(0).startsWith("~")
-                        ? "The entry is a regular expression, which Terse cannot express."
-                        : words.get(1).contains("$")
-                            ? "The destination holds an nginx variable, which Terse cannot fill in."
-                            : words.get(1).startsWith("/")
-                                ? "The destination is a path on the same site. Write its whole URL."
-                                : null;
+    String fault = fault(words);
     return Optional.of(
         fault == null
             ? header.row(line, List.of(Percent.decode(words.get(0)), words.get(1)), true)
             : Row.faulty(line, words, fault));
+  }
+
+  private static @Nullable String fault(List<String> words) {
+    if (words.size() > 2) {
+      return "The entry has more than a path and a destination. Is a semicolon missing?";
+    } else if (words.get(0).equals("default")) {
+      return "The default is no link. Set it as the domain's notFoundUrl.";
+    } else if (words.get(0).equals("include")) {
+      return "An included file is not read. Import it on its own.";
+    } else if (words.get(0).startsWith("~")) {
+      return "The entry is a regular expression, which Terse cannot express.";
+    } else if (words.get(1).contains("$")) {
+      return "The destination holds an nginx variable, which Terse cannot fill in.";
+    }
+    return words.get(1).startsWith("/")
+        ? "The destination is a path on the same site. Write its whole URL."
+        : null;
   }
 }

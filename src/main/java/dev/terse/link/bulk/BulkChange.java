@@ -7,6 +7,7 @@ import dev.terse.access.Permission;
 import dev.terse.destination.DestinationParser;
 import dev.terse.host.DestinationPolicy;
 import dev.terse.link.Link;
+import dev.terse.link.settings.CheckedPatch;
 import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.LinkVersion;
@@ -20,6 +21,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -32,7 +34,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param deleted true deletes, false restores, and null does neither
  */
-public record Change(
+public record BulkChange(
     LinkPatch patch,
     List<String> addTags,
     List<String> removeTags,
@@ -42,7 +44,7 @@ public record Change(
   private static final Map<String, Class<?>> FIELDS = LinkPatch.typesOf(Setting.all());
 
   static {
-    FIELDS.putAll(Json.typesOf(Change.class));
+    FIELDS.putAll(Json.typesOf(BulkChange.class));
     FIELDS.remove("patch");
   }
 
@@ -69,46 +71,33 @@ public record Change(
       if (growth > 2 * DestinationParser.MAX_BYTES) {
         throw Problem.invalid("replaceInUrl", "would make the link's URLs too long");
       }
+      UnaryOperator<String> replace = url -> url.replace(from, to);
       LinkPatch patch = new LinkPatch();
-      setIfChanged(patch, Setting.URL, old, old.url().replace(from, to));
-      setIfChanged(
-          patch,
-          Setting.EXPIRED_URL,
-          old,
-          old.expiredUrl() == null ? null : old.expiredUrl().replace(from, to));
-      setIfChanged(
-          patch,
-          Setting.RULES,
-          old,
-          old.rules().stream()
-              .map(rule -> new Rule(rule.when(), rule.url().replace(from, to)))
-              .toList());
-      setIfChanged(
-          patch,
-          Setting.SPLIT,
-          old,
-          old.split().stream()
-              .map(variant -> new Variant(variant.url().replace(from, to), variant.weight()))
-              .toList());
+      setIfChanged(patch, Setting.URL, old, replace);
+      setIfChanged(patch, Setting.EXPIRED_URL, old, replace);
+      setIfChanged(patch, Setting.RULES, old, rules -> Rule.withUrls(rules, replace));
+      setIfChanged(patch, Setting.SPLIT, old, split -> Variant.withUrls(split, replace));
       return patch;
     }
 
     private static <T> void setIfChanged(
-        LinkPatch patch, Setting<T> setting, LinkSettings old, @Nullable T value) {
-      if (!Objects.equals(setting.of(old), value)) {
-        patch.set(setting, value);
-      }
+        LinkPatch patch, Setting<T> setting, LinkSettings old, UnaryOperator<T> change) {
+      T value = setting.of(old);
+      Optional.ofNullable(value)
+          .map(change)
+          .filter(changed -> !changed.equals(value))
+          .ifPresent(changed -> patch.set(setting, changed));
     }
   }
 
-  public static Change of(LinkPatch patch) {
-    return new Change(patch, List.of(), List.of(), null, null);
+  public static BulkChange of(LinkPatch patch) {
+    return new BulkChange(patch, List.of(), List.of(), null, null);
   }
 
   @SuppressWarnings("unchecked") // Json.fields reads a list as texts.
-  static Change read(JsonNode object) {
+  static BulkChange read(JsonNode object) {
     Map<String, @Nullable Object> fields = Json.fields(object, FIELDS);
-    return new Change(
+    return new BulkChange(
         LinkPatch.of(fields),
         requireNonNullElse((List<String>) fields.get("addTags"), List.of()),
         requireNonNullElse((List<String>) fields.get("removeTags"), List.of()),
@@ -145,15 +134,13 @@ public record Change(
     if (replaceInUrl != null) {
       replaceInUrl.check();
     }
-    UnaryOperator<LinkSettings> patched = patch.prepare(destinations);
-    // This stands for any link. Its scheme has no host, so no block can refuse it.
-    LinkSettings anyLink = LinkSettings.ownedBy(caller.owner()).with(Setting.URL, "tel:0");
-    if (!patched.apply(anyLink).owner().equals(caller.owner())) {
+    CheckedPatch checked = patch.check(destinations);
+    if (!checked.applyTo(LinkSettings.ownedBy(caller.owner())).owner().equals(caller.owner())) {
       caller.need(Permission.EDIT_ALL, "Changing owner");
     }
     return link -> {
       LinkSettings settings =
-          patch.named().isEmpty() ? link.settings() : patched.apply(link.settings());
+          patch.named().isEmpty() ? link.settings() : checked.applyTo(link.settings());
       if (!added.isEmpty() || !removed.isEmpty()) {
         settings =
             settings.with(
@@ -165,7 +152,7 @@ public record Change(
                     .toList());
       }
       if (replaceInUrl != null) {
-        settings = replaceInUrl.patchFor(settings).prepare(destinations).apply(settings);
+        settings = replaceInUrl.patchFor(settings).check(destinations).applyTo(settings);
       }
       return new LinkVersion(settings, requireNonNullElse(deleted, link.isDeleted()));
     };

@@ -1,0 +1,67 @@
+package dev.terse.link.edit;
+
+import dev.terse.link.Code;
+import dev.terse.link.Link;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.settings.ExternalId;
+import dev.terse.link.settings.LinkVersion;
+import dev.terse.platform.http.Problem;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to one link, for {@link LinkEditor}. All that can be checked without the link has been
+ * checked.
+ *
+ * @param plan gives the version that the locked link is to have, or throws its problem
+ */
+public record LinkChange(
+    Chosen link, Kind kind, Function<Link, LinkVersion> plan, @Nullable Alias alias) {
+  /** What happens besides the planned version. */
+  public enum Kind {
+    /** A visit limit that the link did not have counts from zero. */
+    EDIT,
+    /** Visits stay spent, so that going back does not reopen a used-up link. */
+    UNDO,
+    ERASE
+  }
+
+  /**
+   * A link, and what it was chosen by. A code always leads to the same link, so it need not be
+   * checked again.
+   */
+  public record Chosen(long id, @Nullable ExternalId externalId, @Nullable LinkFilter filter) {
+    public Chosen(long id) {
+      this(id, null, null);
+    }
+
+    public boolean fitsExternalIdOf(Link link) {
+      return externalId == null || externalId.equals(ExternalId.of(link.settings()));
+    }
+  }
+
+  /**
+   * A checked code for the link.
+   *
+   * @param renames whether the link is to show it, in which case it may have the code already
+   */
+  public record Alias(Code code, boolean renames) {
+    public static @Nullable Alias renaming(Link link, @Nullable String name) {
+      return name == null ? null : new Alias(new Code(link.domainId(), name, true), true);
+    }
+  }
+
+  /**
+   * Whether an edit would neither change this link nor be refused, so that the link need not be
+   * locked.
+   */
+  public boolean leavesAsItIs(Link present) {
+    try {
+      return link.fitsExternalIdOf(present)
+          && plan.apply(present).equals(present.version())
+          && (alias == null || alias.code().text().equals(present.code()));
+    } catch (Problem refused) {
+      return false;
+    }
+  }
+}

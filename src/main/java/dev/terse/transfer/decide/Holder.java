@@ -1,0 +1,19 @@
+package dev.terse.transfer.decide;
+
+import dev.terse.link.LinkSummaries.Summary;
+import dev.terse.platform.store.Digest;
+import dev.terse.transfer.file.Entry;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds a {@link RowKey}.
+ *
+ * @param url the destination's digest, or null if the caller may not learn it, not even by guessing
+ * @param stored null unless it is a link that existed before this file
+ */
+record Holder(@Nullable UUID url, @Nullable String code, @Nullable Summary stored) {
+  static Holder of(Entry row) {
+    return new Holder(Digest.shortened(row.draft().settings().url()), row.draft().code(), null);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.terse.transfer.decide;
+
+import dev.terse.link.LinkEvent;
+import dev.terse.link.LinkSummaries;
+import dev.terse.link.LinkSummaries.Summary;
+import dev.terse.transfer.file.Entry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.context.event.EventListener;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/**
+ * Remembers which link an import made for each row that had no code, by the row's {@link
+ * Entry#origin}.
+ */
+@Component
+public record Origins(JdbcTemplate sql, LinkSummaries summaries) {
+  public Map<UUID, Summary> linksOf(List<Entry> rows) {
+    Map<UUID, Long> ids = new HashMap<>();
+    if (!rows.isEmpty()) {
+      sql.query(
+          "select digest, link_id from import_origin where digest = any (?)",
+          (row, n) -> ids.put(row.getObject(1, UUID.class), row.getLong(2)),
+          (Object) digests(rows));
+    }
+    return summaries.of(ids);
+  }
+
+  /**
+   * Returns the origins that no import had yet. An import of the same rows on another node now
+   * waits for the current transaction.
+   */
+  public Set<UUID> claim(List<Entry> rows) {
+    String insert =
+        """
+        insert into import_origin select digest, 0 from unnest(?::uuid[]) digest order by 1
+        on conflict do nothing returning digest
+        """;
+    return Set.copyOf(
+        sql.query(insert, (row, n) -> row.getObject(1, UUID.class), (Object) digests(rows)));
+  }
+
+  public void store(List<Entry> rows, List<Long> linkIds) {
+    String upsert =
+        """
+        insert into import_origin select * from unnest(?::uuid[], ?::bigint[])
+        on conflict (digest) do update set link_id = excluded.link_id
+        """;
+    sql.update(upsert, digests(rows), linkIds.toArray(Long[]::new));
+  }
+
+  @EventListener
+  void forgetErased(LinkEvent.Changed event) {
+    if (event.action() == LinkEvent.Action.ERASED) {
+      sql.update("delete from import_origin where link_id = ?", event.link().id());
+    }
+  }
+
+  private static UUID[] digests(List<Entry> rows) {
+    return rows.stream().map(Entry::origin).toArray(UUID[]::new);
+  }
+}

@@ -1,0 +1,182 @@
+package dev.terse.transfer.decide;
+
+import dev.terse.access.Caller;
+import dev.terse.code.ShortCode;
+import dev.terse.host.Domains;
+import dev.terse.link.Code;
+import dev.terse.link.CodePaths;
+import dev.terse.link.ExternalIds;
+import dev.terse.link.Link;
+import dev.terse.link.LinkSummaries;
+import dev.terse.link.LinkSummaries.Summary;
+import dev.terse.link.Links;
+import dev.terse.link.settings.ExternalId;
+import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.RequestMemory;
+import dev.terse.platform.store.Digest;
+import dev.terse.transfer.file.Entry;
+import dev.terse.transfer.file.ImportOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/**
+ * Looks up what the database knows about a batch of rows, and has {@link RowDecider} decide them.
+ * It locks nothing.
+ */
+@Component
+public record Planner(
+    JdbcTemplate sql,
+    Links links,
+    LinkSummaries summaries,
+    ExternalIds externalIds,
+    Origins origins,
+    CodePaths paths,
+    Domains domains) {
+  /**
+   * One decision for each row.
+   *
+   * @param updateWouldMatter whether a row differs from a link that is left alone only because
+   *     {@code update} is off
+   */
+  public record Plan(List<Decision> decisions, boolean updateWouldMatter) {}
+
+  public FileClaims claimsOf(UUID job, ImportOptions options) {
+    return new FileClaims(sql, options.dryRun() || options.update() ? job : null);
+  }
+
+  /**
+   * Comparing rows with links that stay as they are is slow, so it is done only if {@code compare}
+   * asks for it.
+   */
+  public Plan plan(
+      List<Entry> rows,
+      ImportOptions options,
+      FileClaims earlier,
+      boolean compare,
+      Runnable checkpoint) {
+    Map<RowKey, Holder> holders = storedHolders(rows, options.caller());
+    Stream<RowKey> updated =
+        holders.values().stream()
+            .map(Holder::stored)
+            .filter(Objects::nonNull)
+            .map(link -> RowKey.of(RowKey.Kind.UPDATED, link.id()));
+    earlier.addTo(holders, Stream.concat(updated, rows.stream().flatMap(Planner::allKeys)));
+    RowDecider decider = new RowDecider(options, holders, id -> domains.byId(id).host());
+    Map<Integer, Problem> refusals =
+        paths.refusals(rows.stream().map(row -> row.draft().claim(row.draft().code())).toList());
+    List<Decision> decisions = new ArrayList<>();
+    List<Decision.Change> changes = new ArrayList<>();
+    for (Entry row : rows) {
+      checkpoint.run();
+      Problem refusal = refusals.get(decisions.size());
+      Decision decision =
+          decider.decide(
+              row, refusal == null && row.externalId() != null ? externalIds.obstacle() : refusal);
+      Decision candidate = compare && !options.update() ? decider.asChange(row) : decision;
+      if (candidate instanceof Decision.Change change) {
+        changes.add(change);
+      }
+      decisions.add(decision);
+    }
+    earlier.remember(decider.claims());
+    Set<Long> differing = differing(changes);
+    decisions.replaceAll(
+        decision ->
+            decision instanceof Decision.Change change && !differing.contains(change.link().id())
+                ? new Decision.Skip(change.entry(), change.link().code().text())
+                : decision);
+    return new Plan(decisions, !options.update() && !differing.isEmpty());
+  }
+
+  /**
+   * Decides the rows that write links again, after another writer has taken a key that they needed.
+   * No earlier row of the file holds their keys.
+   */
+  public List<Decision> replan(List<Decision> stale, ImportOptions options) {
+    Predicate<Decision> writes =
+        decision -> decision instanceof Decision.Create || decision instanceof Decision.Change;
+    List<Entry> rows = stale.stream().filter(writes).map(Decision::entry).toList();
+    Iterator<Decision> fresh =
+        plan(rows, options, new FileClaims(sql, null), false, () -> {}).decisions().iterator();
+    return stale.stream().map(decision -> writes.test(decision) ? fresh.next() : decision).toList();
+  }
+
+  private Map<RowKey, Holder> storedHolders(List<Entry> rows, Caller caller) {
+    Map<RowKey, Holder> holders = new HashMap<>();
+    BiFunction<Summary, UUID, Holder> holder =
+        (link, url) ->
+            new Holder(
+                link.open() || caller.manages(link.owner()) ? url : null, link.code().text(), link);
+    BiConsumer<RowKey, Summary> add =
+        (key, link) -> holders.put(key, holder.apply(link, link.url()));
+    summaries
+        .byCode(rows.stream().flatMap(Planner::keysOfAllCodes))
+        .forEach((key, link) -> add.accept(RowKey.of(key), link));
+    List<ExternalId> ids = rows.stream().map(Entry::externalId).filter(Objects::nonNull).toList();
+    summaries.of(externalIds.holders(ids)).forEach((id, link) -> add.accept(RowKey.of(id), link));
+    List<Entry> codeless = rows.stream().filter(row -> row.code() == null).toList();
+    summaries
+        .byReuseKey(
+            codeless.stream().map(row -> row.draft().reuseKey()).filter(Objects::nonNull).toList())
+        .forEach((key, link) -> add.accept(RowKey.of(RowKey.Kind.REUSE, key), link));
+    origins
+        .linksOf(codeless)
+        .forEach(
+            (origin, link) ->
+                holders.put(
+                    RowKey.of(RowKey.Kind.ORIGIN, origin),
+                    holder.apply(link, link.deleted() ? Digest.shortened("") : link.url())));
+    for (Entry row : rows) {
+      String root = row.isRoot() ? domains.byId(row.draft().domainId()).rootUrl() : null;
+      if (root != null) {
+        RowKey.lookUpsOf(row)
+            .forEach(key -> holders.put(key, new Holder(Digest.shortened(root), null, null)));
+      }
+    }
+    return holders;
+  }
+
+  private static Stream<ShortCode.Key> keysOfAllCodes(Entry row) {
+    return Stream.concat(
+            Stream.ofNullable(row.code()),
+            row.draft().past().otherCodes().stream().map(Code::shortCode))
+        .flatMap(code -> code.visitKeys().stream());
+  }
+
+  private static Stream<RowKey> allKeys(Entry row) {
+    return Stream.of(
+            RowKey.lookUpsOf(row), RowKey.externalIdOf(row), keysOfAllCodes(row).map(RowKey::of))
+        .flatMap(keys -> keys);
+  }
+
+  /** The IDs of the links that their rows would change, or be refused for trying. */
+  private Set<Long> differing(List<Decision.Change> changes) {
+    Set<Long> differing = new HashSet<>();
+    for (List<Decision.Change> rest = changes; !rest.isEmpty(); ) {
+      List<Decision.Change> page = RequestMemory.firstPage(rest, change -> change.link().bytes());
+      Iterator<Link> loaded =
+          links.page(page.stream().map(change -> change.link().id()).toList()).iterator();
+      for (Decision.Change change : page) {
+        if (change.entry().update().differsFrom(loaded.next().version())
+            || !change.passwordAgrees()) {
+          differing.add(change.link().id());
+        }
+      }
+      rest = rest.subList(page.size(), rest.size());
+    }
+    return differing;
+  }
+}
