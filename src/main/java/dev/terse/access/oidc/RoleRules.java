@@ -38,15 +38,15 @@ record RoleRules(List<Entry> entries) {
     int equals = text.lastIndexOf('=');
     String who = text.substring(0, Math.max(0, equals)).strip();
     List<String> labels = Stream.of(Role.values()).map(Role::label).toList();
-    int role = labels.indexOf(text.substring(equals + 1).strip().toLowerCase(Locale.ROOT));
-    if (role < 0 || who.isEmpty() || who.endsWith("@")) {
+    String role = text.substring(equals + 1).strip().toLowerCase(Locale.ROOT);
+    if (!labels.contains(role) || who.isEmpty() || who.endsWith("@")) {
       String cause =
           "has the entry \"%s\", but each needs a group, an address or an @domain, then = and one"
               + " of %s";
       throw new WrongSetting(
           "TERSE_OIDC_ROLES", cause.formatted(text.strip(), String.join(", ", labels)));
     }
-    return new Entry(who, Role.values()[role]);
+    return new Entry(who, Role.valueOf(role.toUpperCase(Locale.ROOT)));
   }
 
   @Nullable Role roleOf(Collection<String> groups, @Nullable String email) {
