@@ -4,6 +4,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -11,6 +13,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.terse.link.Link;
+import dev.terse.link.edit.LinkEditor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.stereotype.Component;
 import org.springframework.stereotype.Controller;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +67,47 @@ class ArchitectureTest {
                       || layer(topPackage(use.getTargetClass())) < layer(own));
     }
     slices().matching("dev.terse.(**)").should().beFreeOfCycles().check(SOURCE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"link", "transfer", "cli"})
+  void noFolderHasMoreThanTwentyFiveFiles(String top) throws IOException {
+    try (Stream<Path> paths = Files.walk(Path.of("src/main/java/dev/terse", top))) {
+      assertThat(
+              paths.filter(Files::isRegularFile).collect(groupingBy(Path::getParent, counting())))
+          .allSatisfy(
+              (folder, files) -> assertThat(files).as(folder.toString()).isLessThanOrEqualTo(25));
+    }
+  }
+
+  @Test
+  void onlyTheEditorChangesALink() {
+    assertThat(SOURCE.get(Link.class).getMethodCallsToSelf())
+        .filteredOn(call -> call.getName().matches("edit|erase|setDeleted|startLimitIfNew"))
+        .extracting(call -> call.getOriginOwner().getName())
+        .containsOnly(LinkEditor.class.getName());
+  }
+
+  /**
+   * A component that is a record has accessors for its dependencies, which are not for others to
+   * use.
+   */
+  @Test
+  void noClassReachesThroughAComponentToItsDependencies() {
+    assertThat(
+            SOURCE.stream()
+                .filter(
+                    type ->
+                        type.isRecord()
+                            && type.isTopLevelClass()
+                            && type.isMetaAnnotatedWith(Component.class))
+                .flatMap(type -> type.getMethodCallsToSelf().stream()))
+        .isNotEmpty()
+        .noneMatch(
+            call ->
+                call.getTargetOwner().tryGetField(call.getName()).isPresent()
+                    && call.getTarget().getRawParameterTypes().isEmpty()
+                    && !call.getOriginOwner().equals(call.getTargetOwner()));
   }
 
   /** A backup copies whole tables, so it is the one exception. */

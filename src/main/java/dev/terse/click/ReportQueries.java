@@ -118,11 +118,13 @@ public record ReportQueries(
     String name = new String(row.getBytes("name"), UTF_8);
     int domainId = row.getInt("domain_id");
     long clicks = row.getLong("clicks");
-    String host = domains.byId(domainId).host();
+
     if (by == Grouping.LINK) {
       String shortUrl = domains.shortUrl(new ShortCode(domainId, name));
-      return new Item(shortUrl, row.getString("title"), clicks, previous, name, host);
+      return new Item(
+          shortUrl, row.getString("title"), clicks, previous, name, domains.byId(domainId).host());
     }
-    return new Item(by == Grouping.DOMAIN ? host : name, null, clicks, previous, null, null);
+    String label = by == Grouping.DOMAIN ? domains.byId(domainId).host() : name;
+    return new Item(label, null, clicks, previous, null, null);
   }
 }

@@ -3,7 +3,8 @@ package dev.terse.web;
 import dev.terse.access.Caller;
 import dev.terse.host.Domains;
 import dev.terse.transfer.Imports;
-import dev.terse.transfer.file.ImportOptions;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.Layout;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -24,7 +25,7 @@ record ImportPage(Imports imports, Domains domains) {
   private static final Map<String, String> MEANINGS = new LinkedHashMap<>();
 
   static {
-    ImportOptions.fields().forEach(field -> MEANINGS.put(field, meaningOf(field)));
+    Column.fields().forEach(field -> MEANINGS.put(field, meaningOf(field)));
   }
 
   private static String meaningOf(String field) {
@@ -43,7 +44,7 @@ record ImportPage(Imports imports, Domains domains) {
   ModelAndView show(Caller caller, @RequestParam @Nullable UUID id) {
     return withReport("app/import", caller, id)
         .addObject("domains", domains.all())
-        .addObject("layouts", ImportOptions.layouts())
+        .addObject("layouts", Layout.labels())
         .addObject(
             "recent",
             imports.jobs().recent(caller, report -> !report.dryRun()).stream().limit(10).toList());

@@ -153,7 +153,7 @@ record LinkPage(
   private ModelAndView change(
       String name, Frame frame, Form form, String code, UnaryOperator<Link> edit) {
     Caller caller = frame.caller();
-    String domain = Input.required("domain", form.optional("domain"));
+    String domain = form.optional("domain");
     String anchor = name.equals("edit") ? "" : "#" + name;
     form.set("form", name);
     return form.submit(

@@ -337,13 +337,7 @@ class PeopleTest {
       CompletableFuture<Reply> late =
           CompletableFuture.supplyAsync(
               () -> key.patch("/api/v1/people/" + id, "{'disabled':false}"));
-      await()
-          .until(
-              () ->
-                  database.number(
-                          "select count(*) from pg_stat_activity where datname = current_database()"
-                              + " and wait_event_type = 'Lock'")
-                      > 0);
+      database.awaitLockWaiters(1);
       disabling.commit();
       late.join().expect(403);
     }

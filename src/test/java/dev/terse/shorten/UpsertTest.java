@@ -186,13 +186,7 @@ class UpsertTest {
       CompletableFuture<Reply> edit =
           CompletableFuture.supplyAsync(
               () -> shop.patch("/api/v1/links/" + loser, "{'externalId':'a'}"));
-      await()
-          .until(
-              () ->
-                  database.number(
-                          "select count(*) from pg_stat_activity where datname = current_database()"
-                              + " and wait_event = 'transactionid'")
-                      > 0);
+      database.awaitLockWaiters(1);
       rival.commit();
       assertThat(edit.get().expect(409).text("field")).isEqualTo("externalId");
     }

@@ -1,7 +1,10 @@
 package dev.terse.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,6 +55,13 @@ public final class Database {
 
   public long number(String query, Object... arguments) {
     return sql.queryForObject(query, Long.class, arguments);
+  }
+
+  /** Waits until this many sessions are waiting for a lock. */
+  public void awaitLockWaiters(int sessions) {
+    String waiting =
+        "select count(*) from pg_stat_activity where datname = ? and wait_event_type = 'Lock'";
+    await().pollInterval(Duration.ofMillis(10)).until(() -> number(waiting, name) >= sessions);
   }
 
   /** Every row of every table, as text. */

@@ -15,7 +15,10 @@ public record Importer(Client client) {
   }
 
   public Reply run(byte[] file, String query) {
-    String path = start(file, query);
+    return awaitEnd(start(file, query));
+  }
+
+  public Reply awaitEnd(String path) {
     return await()
         .pollDelay(Duration.ofMillis(10))
         .pollInterval(Duration.ofMillis(30))

@@ -6,15 +6,12 @@ import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
-import dev.terse.transfer.file.columns.Column;
 import dev.terse.transfer.file.columns.Dates;
-import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,15 +34,6 @@ public record ImportOptions(
     Map<String, String> given) {
   private static final List<String> NAMES =
       List.of("dryRun", "domain", "owner", "dateOrder", "timeZone", "encoding", "layout", "update");
-
-  /** The fields that a column can be mapped to. */
-  public static List<String> fields() {
-    return Column.all().stream().map(Column::field).toList();
-  }
-
-  public static List<String> layouts() {
-    return Stream.of(Layout.values()).map(Layout::label).toList();
-  }
 
   /** Refuses an unknown parameter, since a misspelt dryRun would import for real. */
   public static ImportOptions of(Caller caller, Map<String, String[]> parameters, Domains domains) {

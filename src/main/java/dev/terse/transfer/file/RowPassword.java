@@ -19,6 +19,8 @@ public record RowPassword(Kind kind, @Nullable String typed, @Nullable String ha
    */
   static final String UNKNOWN = "$2a$10$" + ".".repeat(53);
 
+  public static final RowPassword UNSTATED = new RowPassword(Kind.UNSTATED, null, null);
+
   enum Kind {
     UNSTATED,
     NONE,
@@ -49,9 +51,9 @@ public record RowPassword(Kind kind, @Nullable String typed, @Nullable String ha
   }
 
   private static RowPassword marked(@Nullable Boolean has) {
-    return Boolean.TRUE.equals(has)
-        ? new RowPassword(Kind.LOST, null, UNKNOWN)
-        : new RowPassword(has == null ? Kind.UNSTATED : Kind.NONE, null, null);
+    return has == null
+        ? UNSTATED
+        : new RowPassword(has ? Kind.LOST : Kind.NONE, null, has ? UNKNOWN : null);
   }
 
   boolean isLost() {

@@ -11,7 +11,8 @@ import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.Site;
 import dev.terse.shorten.ShortenRequest;
-import dev.terse.transfer.file.ImportOptions;
+import dev.terse.transfer.file.columns.Column;
+import dev.terse.transfer.file.columns.Layout;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.Operation;
@@ -160,7 +161,7 @@ class Specification implements WebMvcConfigurer {
 
   private static Operation withImportOptions(Operation operation) {
     List<String> layouts =
-        ImportOptions.layouts().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        Layout.labels().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     parameter(operation, "dryRun", "Report what would happen, and store nothing.")
         .setSchema(new BooleanSchema());
     parameter(operation, "domain", "Where links go whose own domain is not registered.");
@@ -181,7 +182,7 @@ class Specification implements WebMvcConfigurer {
     parameter(operation, "layout", "Whose file it is.")
         .setSchema(new StringSchema()._enum(layouts));
     String column = "The header, or the number from 1, of this field's column. Empty reads none.";
-    ImportOptions.fields().forEach(field -> parameter(operation, "column." + field, column));
+    Column.fields().forEach(field -> parameter(operation, "column." + field, column));
     return operation;
   }
 

@@ -4,7 +4,6 @@ import static dev.terse.link.bulk.BulkEditTest.end;
 import static dev.terse.link.bulk.BulkEditTest.summary;
 import static dev.terse.testing.Cell.admin;
 import static dev.terse.testing.Cell.word;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,7 +11,6 @@ import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
-import dev.terse.testing.Importer;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Transaction;
@@ -21,8 +19,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -30,17 +27,22 @@ import tools.jackson.databind.JsonNode;
 @Slow
 class StoppedJobsTest {
   private static final int LINKS = EditBatches.SIZE + 10;
+  private static final String EDIT = "{'filter':{'tag':'old'},'change':{'title':'New'}}";
 
   private final String owner = word();
   private final Reply key = admin.post("/api/v1/keys", "{'name':'" + owner + "','role':'editor'}");
   private final Client editor = Cell.one.keyless.withKey(key.text("key"));
 
-  private Transaction holdSecondBatch() throws SQLException {
+  @BeforeEach
+  void makeLinks() {
     editor
         .post(
             "/shorten/bulk",
             Collections.nCopies(LINKS, "{'url':'a.example','tags':['old']}").toString())
         .expect(200);
+  }
+
+  private Transaction holdSecondBatch() throws SQLException {
     Transaction lock = new Transaction(Cell.database);
     lock.sql.queryForList(
         "select id from link where id = (select max(id) from link where owner = ?) for update",
@@ -48,15 +50,14 @@ class StoppedJobsTest {
     return lock;
   }
 
-  private String startEdit() {
-    String path =
-        "/api/v1/edits/"
-            + editor
-                .post("/api/v1/edits", "{'filter':{'tag':'old'},'change':{'title':'New'}}")
-                .expect(202)
-                .text("id");
+  private String startJob(String route, String body) {
+    String path = "/api/v1/edits/" + editor.post(route, body).expect(202).text("id");
     await().until(() -> admin.get(path).json().get("changed").asInt() == EditBatches.SIZE);
     return path;
+  }
+
+  private String startEdit() {
+    return startJob("/api/v1/edits", EDIT);
   }
 
   private long titled() {
@@ -94,6 +95,24 @@ class StoppedJobsTest {
   }
 
   @Test
+  void anUndoThatStoppedHalfwayIsFinishedByRepeatingIt() throws SQLException {
+
+    String undo =
+        "/api/v1/edits/"
+            + end(editor, editor.post("/api/v1/edits", EDIT)).get("id").asString()
+            + "/undo";
+    String stopped;
+    try (Transaction lock = holdSecondBatch()) {
+      stopped = startJob(undo, null);
+      editor.delete(stopped).expect(200);
+    }
+    assertThat(settled(stopped).get("changed").asInt()).isEqualTo(EditBatches.SIZE);
+    assertThat(summary(end(editor, editor.post(undo, null))))
+        .isEqualTo("done %d 10 0".formatted(LINKS));
+    assertThat(titled()).isZero();
+  }
+
+  @Test
   void revokingItsKeyStopsAnEdit() throws SQLException {
     String path;
     try (Transaction lock = holdSecondBatch()) {
@@ -124,31 +143,5 @@ class StoppedJobsTest {
     }
     assertThat(summary(settled(path))).isEqualTo("done %d %1$d 0".formatted(LINKS - 1));
     assertThat(titled()).isEqualTo(LINKS - 1);
-  }
-
-  @Test
-  void aCancelledImportReportsExactlyWhatWentIn() throws SQLException {
-    String file =
-        IntStream.range(0, 1500)
-            .mapToObj(n -> "a.example," + owner + n + "\n")
-            .collect(Collectors.joining("", "url,alias\n", ""));
-    String path;
-    try (Transaction lock = new Transaction(Cell.database)) {
-      lock.sql.update(
-          """
-          insert into link (id, created_at, domain_id, redirect_status, forward_query, disabled, deleted, code, url, owner, created_by, tags)
-          values (-1, now(), 1, 302, false, false, false, ?, '', '', '', '{}')
-          """,
-          owner + 1400);
-      path = new Importer(editor).start(file.getBytes(UTF_8), "");
-      await().until(() -> editor.get(path).json().get("imported").asInt() == 1000);
-      editor.delete(path).expect(200);
-    }
-    // Imports run one at a time, so the cancelled one has ended once the next has.
-    new Importer(editor).run("a.example", "dryRun=true");
-    assertThat(Importer.summary(editor.get(path))).isEqualTo("cancelled 1000 0 0");
-    assertThat(editor.get("/api/v1/links?total=true").text("total")).isEqualTo("1000");
-    assertThat(editor.get(path + "/rows").body()).hasLineCount(1001);
-    assertThat(editor.get("/api/v1/imports").each("state")).containsExactly("done", "cancelled");
   }
 }

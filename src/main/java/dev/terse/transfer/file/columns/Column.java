@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.terse.destination.Campaign;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
-import dev.terse.transfer.file.ImportOptions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -116,6 +115,11 @@ public record Column(String name) {
     return List.copyOf(HEADERS.keySet());
   }
 
+  /** The fields that a column can be mapped to. */
+  public static List<String> fields() {
+    return all().stream().map(Column::field).toList();
+  }
+
   static Column named(String field) {
     return all().stream()
         .filter(column -> column.field().equals(field) || column.name.equals(field))
@@ -124,7 +128,7 @@ public record Column(String name) {
             () ->
                 Problem.invalid(
                     Reading.COLUMN + StringUtils.truncate(field),
-                    "names no field; those are " + String.join(", ", ImportOptions.fields())));
+                    "names no field; those are " + String.join(", ", fields())));
   }
 
   /** The name in parameters and reports, where a code is an alias as in a request. */

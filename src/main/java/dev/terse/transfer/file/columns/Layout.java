@@ -243,4 +243,8 @@ public enum Layout {
             && (this == TERSE || (this == DUB && cell.matches("(?s)'[=+@-].*")));
     return escaped ? cell.substring(1) : cell;
   }
+
+  public static List<String> labels() {
+    return Stream.of(values()).map(Layout::label).toList();
+  }
 }
