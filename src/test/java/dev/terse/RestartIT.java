@@ -12,6 +12,7 @@ import dev.terse.testing.Node;
 import dev.terse.testing.Relay;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Servers;
+import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The packaged jar on its embedded database, stopped in every way. */
+@Slow
 class RestartIT {
   @TempDir Path folder;
 

@@ -11,46 +11,90 @@ import dev.terse.testing.Slow;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Locale;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.config.DependencyDescriptor;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
+import org.springframework.context.annotation.ContextAnnotationAutowireCandidateResolver;
+import org.springframework.context.support.GenericApplicationContext;
 
-@Slow
 class SettingsTest {
-  private static final Database database = new Database();
+  @ConfigurationPropertiesScan
+  static class OnlySettings {}
 
+  /** Starts only the component that reads the setting, and gives it null for the others. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          shorten.CodeSettings   | terse.code.alphabet=base64
+          shorten.CodeSettings   | terse.code.length=33
+          shorten.CodeSettings   | terse.code.length=seven
+          shorten.CodeSettings   | terse.code.max-fill=1
+          platform.cell.ThisCell | terse.code.prefix=a.b
+          platform.cell.ThisCell | terse.cells=b,B_
+          platform.cell.ThisCell | terse.cells=b_,
+          platform.cell.ThisCell | terse.cells=0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z
+          Defaults               | logging.structured.format.console=json
+          redirect.Targets       | terse.cache-mb=999999
+          access.AccessSettings  | terse.anonymous=maybe
+          access.AccessSettings  | terse.admin-key=short
+          platform.http.Site     | terse.base-url=s.example
+          platform.http.Site     | terse.base-url=https://s.example/app
+          platform.http.Proxies  | terse.trusted-proxies=proxy.example
+          host.DestinationPolicy | terse.extra-schemes=javascript
+          click.Countries        | terse.geoip-file=pom.xml
+          platform.store.Pools   | terse.db-connections=5
+          """)
+  void aWrongSettingIsRefusedWithASentenceThatNamesIt(String reader, String setting)
+      throws ClassNotFoundException {
+    Class<?> component = Class.forName("dev.terse." + reader);
+    SpringApplication application = new SpringApplication(OnlySettings.class);
+    application.setWebApplicationType(WebApplicationType.NONE);
+    application.setRegisterShutdownHook(false);
+    application.addInitializers(
+        (GenericApplicationContext beans) -> {
+          beans
+              .getDefaultListableBeanFactory()
+              .setAutowireCandidateResolver(
+                  new ContextAnnotationAutowireCandidateResolver() {
+                    @Override
+                    public boolean isRequired(DependencyDescriptor dependency) {
+                      return false;
+                    }
+                  });
+          if (!component.isAnnotationPresent(ConfigurationProperties.class)) {
+            beans.registerBean(component);
+          }
+        });
+    checkRefused(setting, () -> application.run("--" + setting).close());
+  }
+
+  @Slow
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "terse.code.alphabet=base64",
-        "terse.code.length=33",
-        "terse.code.length=seven",
-        "terse.code.max-fill=1",
-        "terse.code.prefix=a.b",
-        "terse.cells=b,B_",
-        "terse.cells=b_,",
-        "terse.cells=0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z",
-        "logging.structured.format.console=json",
-        "terse.cache-mb=999999",
-        "terse.anonymous=maybe",
-        "terse.admin-key=short",
-        "terse.base-url=s.example",
-        "terse.base-url=https://s.example/app",
-        "terse.trusted-proxies=proxy.example",
-        "terse.extra-schemes=javascript",
-        "terse.geoip-file=pom.xml",
         "server.port=x",
-        "terse.db-connections=5",
         "spring.datasource.url=postgres://db/terse",
         "spring.data.redis.url=cache:6379"
       })
   void aWrongSettingStopsTheStartWithASentenceThatNamesIt(String setting) {
+    checkRefused(setting, () -> new Node(new Database(), setting).close());
+  }
+
+  private static void checkRefused(String setting, ThrowingCallable start) {
     PrintStream original = System.err;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     System.setErr(new PrintStream(printed, true, UTF_8));
     try {
-      assertThatThrownBy(() -> new Node(database, setting).close())
-          .isInstanceOf(RuntimeException.class);
+      assertThatThrownBy(start).isInstanceOf(RuntimeException.class);
     } finally {
       System.setErr(original);
     }

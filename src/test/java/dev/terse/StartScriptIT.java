@@ -2,14 +2,12 @@ package dev.terse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.terse.testing.Program;
+import dev.terse.testing.Jar;
+import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -19,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs deploy/terse-start, which the image and the systemd unit use. */
 @EnabledOnOs(OS.LINUX)
+@Slow
 class StartScriptIT {
   private static final String FROM_CACHE = "dev.terse.Terse source: shared objects file";
 
@@ -26,18 +25,10 @@ class StartScriptIT {
 
   @Test
   void aCacheIsUsedOnlyWhileItFits() throws IOException {
-    for (String file : List.of("target/terse.jar", "deploy/terse-start", "deploy/jvm.options")) {
-      Files.copy(
-          Path.of(file),
-          home.resolve(Path.of(file).getFileName()),
-          StandardCopyOption.COPY_ATTRIBUTES);
-    }
-    Files.writeString(
-        home.resolve("jvm.options"), "-XX:TieredStopAtLevel=1\n", StandardOpenOption.APPEND);
+    Jar.install(home);
     assertStartsWithoutACache();
 
-    // A training run that took this setting would fail.
-    run(Map.of("SPRING_DATASOURCE_URL", "no database"), "--prepare");
+    Path cache = Files.createSymbolicLink(home.resolve("cache"), Jar.cache());
     assertThat(start()).contains(FROM_CACHE).doesNotContain("--prepare");
 
     Path jar = home.resolve("terse.jar");
@@ -46,8 +37,12 @@ class StartScriptIT {
     assertStartsWithoutACache();
 
     Files.setLastModifiedTime(jar, built);
-    Files.delete(home.resolve("cache/classes"));
-    Files.writeString(home.resolve("cache/classes"), "cut short");
+    Files.delete(cache);
+    Files.createDirectory(cache);
+    for (String file : List.of("fingerprint", "options")) {
+      Files.copy(Jar.cache().resolve(file), cache.resolve(file));
+    }
+    Files.writeString(cache.resolve("classes"), "cut short");
     assertStartsWithoutACache();
   }
 
@@ -58,15 +53,6 @@ class StartScriptIT {
   }
 
   private String start() throws IOException {
-    return run(Map.of("JAVA_TOOL_OPTIONS", "-Xlog:class+load"), "--help");
-  }
-
-  private String run(Map<String, String> variables, String argument) throws IOException {
-    Map<String, String> all = new HashMap<>(variables);
-    all.put("JAVA_HOME", System.getProperty("java.home"));
-    try (Program script = new Program(home, all, "sh", home.resolve("terse-start"), argument)) {
-      assertThat(script.exitCodeWithin(5)).as(script.output()).isZero();
-      return script.output();
-    }
+    return Jar.runScript(home, Map.of("JAVA_TOOL_OPTIONS", "-Xlog:class+load"), "--help");
   }
 }

@@ -41,7 +41,7 @@ class StoredFormatsTest {
    */
   @Test
   void theFirstBackupOpensWhole() {
-    Database database = new Database();
+    Database database = Database.withoutTables();
     Terminal.run(database.variables(), "", "restore", FORMATS.resolve("backup-1-schema-5.zip"))
         .expect(0);
     try (Node node = new Node(database)) {

@@ -365,7 +365,7 @@ class PeopleTest {
     String secret = makeKey(signIn(name, claims("")), "editor");
     Path backup = folder.resolve("backup.zip");
     Terminal.run(Terminal.against(one.keyless, Node.ADMIN_KEY), "", "backup", backup).expect(0);
-    Database restored = new Database();
+    Database restored = Database.withoutTables();
     Terminal.run(restored.variables(), "", "restore", backup).expect(0);
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Node node =

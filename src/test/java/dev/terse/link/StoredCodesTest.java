@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 class StoredCodesTest {
-  private static final JdbcTemplate sql = new Database().sql;
+  private static final JdbcTemplate sql = Database.withoutTables().sql;
 
   /** An empty verdict means that the cell starts. */
   @ParameterizedTest

@@ -37,14 +37,14 @@ import tools.jackson.databind.json.JsonMapper;
 record ReleasedDataTest(Release release) {
   @Test
   void itsDatabaseOpensWholeAndItsDigestsStillMatch() {
-    Database database = new Database();
+    Database database = Database.withoutTables();
     database.sql.execute(release.text("database.sql"));
     checkWhole(database, this::checkJobs);
   }
 
   @Test
   void itsBackupOpensWholeAndItsDigestsStillMatch() {
-    Database database = new Database();
+    Database database = Database.withoutTables();
     Terminal.run(database.variables(), "", "restore", release.file("backup.zip")).expect(0);
     checkWhole(database, admin -> {});
   }

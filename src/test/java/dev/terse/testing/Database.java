@@ -10,21 +10,45 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** An empty database of its own. */
+/** A database of its own, with no data in it. */
 public final class Database {
   private static final AtomicInteger count = new AtomicInteger();
+
+  private static Database migrated;
 
   public final InetSocketAddress address;
   public final JdbcTemplate sql;
   private final String name = "terse" + count.incrementAndGet();
 
+  /** It has Terse's tables, which are copied from a database that was migrated once. */
   public Database() {
+    this(migrated().name);
+    // The instance's ID keeps deployments apart in a Redis that they share.
+    sql.execute("update instance set id = default, secret = default");
+  }
+
+  /** For a test of migrations or of restoring. */
+  public static Database withoutTables() {
+    return new Database("template1");
+  }
+
+  private static synchronized Database migrated() {
+    if (migrated == null) {
+      migrated = withoutTables();
+      Flyway.configure().dataSource(migrated.sql.getDataSource()).load().migrate();
+    }
+    return migrated;
+  }
+
+  private Database(String template) {
     URI server = URI.create(Servers.POSTGRES.getJdbcUrl().substring("jdbc:".length()));
     address = new InetSocketAddress(server.getHost(), server.getPort());
-    connect(Servers.POSTGRES.getJdbcUrl()).execute("create database " + name);
+    connect(Servers.POSTGRES.getJdbcUrl())
+        .execute("create database " + name + " template " + template);
     sql = connect(url(address));
   }
 
@@ -66,13 +90,14 @@ public final class Database {
 
   /** Every row of every table, as text. */
   public String dump() {
-    return sql
-        .queryForList(
-            "select tablename from pg_tables where schemaname = 'public' order by 1", String.class)
-        .stream()
-        .flatMap(
-            table -> sql.queryForList("select t::text from " + table + " t", String.class).stream())
-        .collect(Collectors.joining("\n"));
+    List<String> queries =
+        sql.queryForList(
+            "select format('select t::text from %I t', tablename) from pg_tables where schemaname ="
+                + " 'public' order by 1",
+            String.class);
+    return queries.isEmpty()
+        ? ""
+        : String.join("\n", sql.queryForList(String.join(" union all ", queries), String.class));
   }
 
   private String url(InetSocketAddress server) {

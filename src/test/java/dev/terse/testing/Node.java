@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
+import org.springframework.boot.ApplicationContextFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -46,6 +47,7 @@ public final class Node implements AutoCloseable {
   public Node(List<String> database, String... settings) {
     SpringApplication application = new SpringApplication(Terse.class);
     application.setRegisterShutdownHook(false);
+    application.setApplicationContextFactory(ApplicationContextFactory.of(WarmContext::new));
     application.addInitializers(
         (GenericApplicationContext beans) ->
             beans.registerBean(

@@ -13,6 +13,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.util.FileSystemUtils;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
@@ -97,6 +99,14 @@ public final class Servers {
     running.push(() -> FileSystemUtils.deleteRecursively(folder));
     var postgres = EmbeddedPostgres.startIn(folder.toString());
     running.push(postgres);
+    // Tests open thousands of connections, and each would hash the password 4,096 times.
+    new JdbcTemplate(
+            new DriverManagerDataSource(
+                postgres.getJdbcUrl(), postgres.getUsername(), postgres.getPassword()))
+        .execute(
+            "set scram_iterations = 1; alter role current_user password '"
+                + postgres.getPassword()
+                + "'");
     return postgres;
   }
 

@@ -122,7 +122,7 @@ class RoutingTransferTest {
         target.keyless.get("/go/free").expect(404);
       }
     }
-    Database restored = new Database();
+    Database restored = Database.withoutTables();
     Terminal.run(restored.variables(), "", "restore", backup).expect(0);
     try (Node target = node(restored)) {
       assertThat(everything(target)).isEqualTo(expected);

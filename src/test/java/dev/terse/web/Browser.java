@@ -115,8 +115,8 @@ final class Browser implements AutoCloseable {
   }
 
   /**
-   * Checks the page with axe and for overflow, wide and narrow, light and dark, and keeps a picture
-   * of each.
+   * Checks the page with axe and for overflow, wide and narrow, light and dark. With {@code
+   * -Dscreenshots} it also keeps a picture of each.
    */
   void audit(String name) throws IOException {
     Files.createDirectories(SCREENSHOTS);
@@ -136,9 +136,11 @@ final class Browser implements AutoCloseable {
         driver.executeCdpCommand(
             "Emulation.setEmulatedMedia",
             Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
-        Files.write(
-            SCREENSHOTS.resolve(name + "-" + width + "-" + theme + ".png"),
-            driver.getScreenshotAs(OutputType.BYTES));
+        if (Boolean.getBoolean("screenshots")) {
+          Files.write(
+              SCREENSHOTS.resolve(name + "-" + width + "-" + theme + ".png"),
+              driver.getScreenshotAs(OutputType.BYTES));
+        }
         // Contrast depends on the theme and the rest on the width, so two of the four cover both.
         if ((width == 360) == theme.equals("dark")) {
           assertThat(

@@ -35,7 +35,6 @@ final class Connections implements JettyServerCustomizer {
   private static final int MAX_OPEN =
       (int) Math.min(10_000, Runtime.getRuntime().maxMemory() >> 16);
 
-  private static final long PATIENCE_MILLIS = 10_000;
   private static final long CROWDED_PATIENCE_MILLIS = 500;
 
   /** It has no body, because the request's method and the types that it accepts are not known. */
@@ -52,6 +51,12 @@ final class Connections implements JettyServerCustomizer {
   static final int MAX_HEAVY_HEADS = 256;
 
   final Semaphore heavyHeads = new Semaphore(MAX_HEAVY_HEADS);
+
+  /**
+   * How long a client may take to send a request, besides a millisecond for each byte of its body.
+   */
+  volatile long patienceMillis = 10_000;
+
   private final List<Connector> connectors = new CopyOnWriteArrayList<>();
   private final Counter closed;
   private volatile boolean crowded;
@@ -111,7 +116,7 @@ final class Connections implements JettyServerCustomizer {
   }
 
   private void inspect(EndPoint client, HttpParser parser, boolean inTheWay) {
-    long patience = inTheWay ? CROWDED_PATIENCE_MILLIS : PATIENCE_MILLIS;
+    long patience = inTheWay ? CROWDED_PATIENCE_MILLIS : patienceMillis;
     if (parser.isStart()) {
       if (inTheWay && ((IdleTimeout) client).getIdleFor() > patience) {
         closeUnlessUnread(client);
@@ -132,7 +137,7 @@ final class Connections implements JettyServerCustomizer {
     long began = parser.getBeginNanoTime();
     // Each byte of the body adds a millisecond. An upload always gets the long limit, since it may
     // have waited for a thread.
-    if (began != 0 && NanoTime.millisSince(began) > (upload ? PATIENCE_MILLIS : patience) + body) {
+    if (began != 0 && NanoTime.millisSince(began) > (upload ? patienceMillis : patience) + body) {
       closeUnlessUnread(client);
     }
   }

@@ -14,8 +14,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Opens the database, and makes the client of Redis give up quickly and come back soon. */
 @Configuration(proxyBeanMethods = false)
@@ -30,6 +32,11 @@ class StoreConfiguration {
   @ConfigurationProperties("spring.datasource.hikari")
   HikariDataSource dataSource(Pools pools) {
     return pools.main();
+  }
+
+  @Bean
+  TransactionTemplate transactionTemplate(PlatformTransactionManager manager) {
+    return new TransactionTemplate(manager);
   }
 
   @Bean

@@ -160,6 +160,10 @@ class AdmissionTest {
 
   @Test
   void aRequestThatNeverEndsIsClosedButOneThatIsSlowToAnswerIsNot() throws Exception {
+    Connections connections = Cell.one.bean(Connections.class);
+    long shipped = connections.patienceMillis;
+    assertThat(shipped).isEqualTo(10_000);
+    connections.patienceMillis = 1000;
     try (Transaction blocker = new Transaction(Cell.database)) {
       blocker.sql.execute("lock table link_event");
       // With bytes after it, Jetty's parser stays in the request's content until it is answered.
@@ -180,6 +184,8 @@ class AdmissionTest {
               });
       blocker.commit();
       assertThat(answer(waiting)).startsWith("HTTP/1.1 200");
+    } finally {
+      connections.patienceMillis = shipped;
     }
   }
 

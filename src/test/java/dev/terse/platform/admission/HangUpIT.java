@@ -7,6 +7,7 @@ import dev.terse.testing.Client;
 import dev.terse.testing.Database;
 import dev.terse.testing.Jar;
 import dev.terse.testing.Node;
+import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the packaged jar, since nodes in one JVM share one log. */
+@Slow
 class HangUpIT {
   @Test
   void aClientThatHangsUpIsNotLogged(@TempDir Path folder) throws IOException {

@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Faults too narrow for a drill to meet by chance. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -58,8 +60,9 @@ class DatabaseFaultsTest {
   }
 
   @Test
-  void aNodeCutOffInTheMiddleOfAnEditDoesNotBlockTheNext() {
+  void aNodeCutOffInTheMiddleOfAnEditDoesNotBlockTheNext() throws SQLException {
     String path = "/api/v1/links/" + node.admin.shorten("{'url':'" + Cell.url() + "'}");
+    shortenTheIdleLimit();
     Relay.Trap silence = relay.holdAnswerTo("update change_clock");
     var cutOff = CompletableFuture.supplyAsync(() -> node.admin.patch(path, "{'title':'lost'}"));
     silence.awaitAnswer();
@@ -71,17 +74,37 @@ class DatabaseFaultsTest {
     }
     cutOff.join().expect(503);
     assertThat(node.admin.get(path).text("title")).isEqualTo("kept");
+    node.bean(Pools.class).renew();
+  }
+
+  /**
+   * Checks that every connection has the limit, and then lowers it so that the test need not wait.
+   */
+  private void shortenTheIdleLimit() throws SQLException {
+    for (Connection connection : takeEveryConnection()) {
+      try (connection) {
+        JdbcTemplate sql = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+        assertThat(sql.queryForObject("show idle_in_transaction_session_timeout", String.class))
+            .isEqualTo("10s");
+        sql.execute("set idle_in_transaction_session_timeout = '2s'");
+      }
+    }
+  }
+
+  private List<Connection> takeEveryConnection() throws SQLException {
+    HikariDataSource pool = node.bean(HikariDataSource.class);
+    List<Connection> taken = new ArrayList<>();
+    while (taken.size() < pool.getMaximumPoolSize()) {
+      taken.add(pool.getConnection());
+    }
+    return taken;
   }
 
   @Test
   void visitsClicksAndNewsGoOnWhileTheApiHasEveryConnection() throws SQLException {
     String code = node.admin.shorten("{'url':'" + Cell.url() + "'}");
-    HikariDataSource pool = node.bean(HikariDataSource.class);
-    List<Connection> taken = new ArrayList<>();
+    List<Connection> taken = takeEveryConnection();
     try {
-      while (taken.size() < pool.getMaximumPoolSize()) {
-        taken.add(pool.getConnection());
-      }
       node.keyless.get("/" + code).expect(302);
       await().until(() -> node.admin.metric("terse_clicks_pending") == 0);
       // As another node would.

@@ -32,7 +32,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Databases as hosting platforms provide them. */
 @Slow
 class HostingTest {
-  private final Database database = new Database();
+  private final Database database = Database.withoutTables();
   private final Map<String, String> login = database.variables();
   private final String name =
       database.sql.queryForObject("select current_database()", String.class);

@@ -9,6 +9,7 @@ import dev.terse.testing.Database;
 import dev.terse.testing.Importer;
 import dev.terse.testing.Jar;
 import dev.terse.testing.Node;
+import dev.terse.testing.Slow;
 import dev.terse.testing.Terminal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Moves everything from the embedded database of the packaged jar to an external one. */
+@Slow
 class BackupIT {
   private static final int ROWS = 12_000;
 
@@ -82,7 +84,7 @@ class BackupIT {
       }
     }
 
-    Database target = new Database();
+    Database target = Database.withoutTables();
     Map<String, String> into = target.variables();
     byte[] whole = Files.readAllBytes(file);
     byte[] flipped = whole.clone();
