@@ -80,7 +80,7 @@ values ('https://id.example', 'subject', 'A member', 'member@example.com', 'a-me
 """
 
 
-def build(commit):
+def build(commit=LAST):
     """Returns a released jar, which is built once and then kept under target."""
     folder = ROOT / "target/releases" / commit
     if not (folder / "target/terse.jar").exists():

@@ -41,7 +41,6 @@ class SettingsTest {
           platform.cell.ThisCell | terse.code.prefix=a.b
           platform.cell.ThisCell | terse.cells=b,B_
           platform.cell.ThisCell | terse.cells=b_,
-          platform.cell.ThisCell | terse.cells=0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z
           Defaults               | logging.structured.format.console=json
           redirect.Targets       | terse.cache-mb=999999
           access.AccessSettings  | terse.anonymous=maybe
@@ -82,6 +81,7 @@ class SettingsTest {
   @ValueSource(
       strings = {
         "server.port=x",
+        "terse.cells=0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z",
         "spring.datasource.url=postgres://db/terse",
         "spring.data.redis.url=cache:6379"
       })

@@ -1,7 +1,7 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Action;
-import dev.terse.platform.http.QueryString;
+import dev.terse.cli.client.Api;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,7 +34,7 @@ final class CapacityCommand extends Action {
   @Override
   public Integer call() throws IOException {
     ObjectNode question = given("alphabet", "length", "attempts", "success", "fill", "links");
-    printLines(api().get("/api/v1/capacity?" + QueryString.from(question)), 22);
+    printLines(api().get("/api/v1/capacity" + Api.query(question)), 22);
     return 0;
   }
 }

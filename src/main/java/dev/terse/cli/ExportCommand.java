@@ -1,12 +1,11 @@
 package dev.terse.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Filters;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,8 +31,6 @@ final class ExportCommand extends Action {
     String chosen =
         requireNonNullElse(
             format, json || String.valueOf(file).endsWith(".jsonl") ? "jsonl" : "csv");
-    String path =
-        "/api/v1/export" + filters.query() + "&format=" + URLEncoder.encode(chosen, UTF_8);
-    return download(path, file);
+    return download("/api/v1/export" + filters.query(Api.fields("format", chosen)), file);
   }
 }

@@ -1,8 +1,8 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Action;
+import dev.terse.cli.client.Api;
 import dev.terse.cli.client.Failure;
-import dev.terse.platform.http.QueryString;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -96,7 +96,7 @@ final class ImportCommand extends Action {
     // An older server does not know update, so it is sent only if it is set.
     options.put("update", update ? true : null);
     columns.forEach((field, header) -> options.put("column." + field, header));
-    JsonNode started = api().upload("/api/v1/imports?" + QueryString.from(options), content());
+    JsonNode started = api().upload("/api/v1/imports" + Api.query(options), content());
     String path = "/api/v1/imports/" + started.path("id").asString();
     JsonNode report = api().follow(path, "rowsDone", "rows", "rows");
     if (!json) {

@@ -24,8 +24,8 @@ final class ListCommand extends Action {
     int left = limit;
     String cursor = "";
     do {
-      String paging = Api.query("sort", sort, "limit", Math.min(left, 1000), "cursor", cursor);
-      JsonNode page = api().get("/api/v1/links" + filters.query() + "&" + paging.substring(1));
+      var paging = Api.fields("sort", sort, "limit", Math.min(left, 1000), "cursor", cursor);
+      JsonNode page = api().get("/api/v1/links" + filters.query(paging));
       page.path("items").forEach(link -> printFields(link, "shortUrl", "clicks", "state", "url"));
       left -= page.path("items").size();
       cursor = page.path("nextCursor").stringValue("");

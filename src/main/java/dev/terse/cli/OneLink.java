@@ -1,7 +1,6 @@
 package dev.terse.cli;
 
 import dev.terse.cli.client.Api;
-import dev.terse.platform.http.QueryString;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -24,7 +23,6 @@ final class OneLink {
     return "/api/v1/links/"
         + Api.segment(code)
         + below
-        + "?"
-        + QueryString.from(parameters.put("domain", domain));
+        + Api.query(parameters.put("domain", domain));
   }
 }

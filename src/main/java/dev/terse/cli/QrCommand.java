@@ -2,7 +2,6 @@ package dev.terse.cli;
 
 import dev.terse.cli.client.Action;
 import dev.terse.cli.client.Filters;
-import dev.terse.platform.http.QueryString;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +42,6 @@ final class QrCommand extends Action {
   @Override
   public Integer call() throws IOException {
     ObjectNode style = given("format", "size", "color", "background", "margin", "logo", "scan");
-    return download("/api/v1/qr" + filters.query() + "&" + QueryString.from(style), file);
+    return download("/api/v1/qr" + filters.query(style), file);
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.cli.client.Action;
 import dev.terse.cli.client.Failure;
 import dev.terse.cli.client.Filters;
-import dev.terse.platform.http.QueryString;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.YearMonth;
@@ -68,7 +67,7 @@ final class ReportCommand extends Action {
   public Integer call() throws IOException {
     YearMonth whole = month == null ? null : month(month);
     String ending = String.valueOf(file).replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT);
-    ObjectNode query = filters.fields().setAll(given("by", "from", "to"));
+    ObjectNode query = given("by", "from", "to");
     query.put("timeZone", zone.getId()).put("compare", compare ? "previous" : null);
     query.put(
         "format",
@@ -76,7 +75,7 @@ final class ReportCommand extends Action {
     if (whole != null) {
       query.put("from", whole.atDay(1).toString()).put("to", whole.atEndOfMonth().toString());
     }
-    return download("/api/v1/report?" + QueryString.from(query), file);
+    return download("/api/v1/report" + filters.query(query), file);
   }
 
   private YearMonth month(String text) {

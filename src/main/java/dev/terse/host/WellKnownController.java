@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.terse.access.Caller;
 import dev.terse.platform.http.Body;
+import dev.terse.platform.http.FileBody;
 import dev.terse.platform.http.KnownParameters;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -11,7 +12,6 @@ import dev.terse.platform.http.Proxies;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
@@ -60,12 +60,7 @@ record WellKnownController(
       summary = "Store a file for a domain to serve under /.well-known",
       description =
           "The name is apple-app-site-association, assetlinks.json or security.txt. Up to 128 KiB.")
-  @RequestBody(
-      required = true,
-      content =
-          @Content(
-              mediaType = "application/octet-stream",
-              schema = @Schema(type = "string", format = "binary")))
+  @FileBody
   void putWellKnownFile(
       Caller caller,
       @PathVariable String host,

@@ -48,9 +48,9 @@ record BrokenTag(Api api, Session session) {
 
   /** Visiting takes minutes, in which somebody may have repaired or erased the link. */
   private boolean isStillBroken(ListedLink link, Map<String, Verdict> verdicts) throws IOException {
-    String path = Api.segment(link.text("code")) + Api.query("domain", link.text("domain"));
+    String path = Api.linkPath(link.text("code"), link.text("domain"));
     try {
-      return new ListedLink(api.get("/api/v1/links/" + path)).isBroken(verdicts);
+      return new ListedLink(api.get(path)).isBroken(verdicts);
     } catch (Failure failure) {
       if (failure.is(404, "") || failure.is(410, "")) {
         return false;

@@ -102,8 +102,8 @@ public final class CheckCommand extends Action {
     long done = 0;
     String cursor = "";
     do {
-      String paging = Api.query("limit", BATCH, "cursor", cursor, "total", done == 0 ? true : null);
-      JsonNode page = cell.get("/api/v1/links" + filters.query() + "&" + paging.substring(1));
+      var paging = Api.fields("limit", BATCH, "cursor", cursor, "total", done == 0 ? true : null);
+      JsonNode page = cell.get("/api/v1/links" + filters.query(paging));
       checkBatch(cell, page.path("items").valueStream().map(ListedLink::new).toList(), checker);
       total = page.path("total").asLong(total);
       done += page.path("items").size();

@@ -77,9 +77,8 @@ public final class Api {
     return fields;
   }
 
-  /** Takes names and values in turn, like {@link #fields}. */
-  public static String query(@Nullable Object... pairs) {
-    return "?" + QueryString.from(fields(pairs));
+  public static String query(ObjectNode parameters) {
+    return "?" + QueryString.from(parameters);
   }
 
   /** Reads a job's report until the job has ended, and shows its progress by two of its fields. */
@@ -116,6 +115,11 @@ public final class Api {
 
   public void put(String path, byte[] content) throws IOException {
     send(request(path).PUT(HttpRequest.BodyPublishers.ofByteArray(content))).close();
+  }
+
+  /** The path of one link. */
+  public static String linkPath(String code, @Nullable String domain) {
+    return "/api/v1/links/" + segment(code) + query(fields("domain", domain));
   }
 
   /** Escapes a text, so that it is one segment of a path. */

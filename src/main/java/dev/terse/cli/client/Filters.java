@@ -1,7 +1,6 @@
 package dev.terse.cli.client;
 
 import dev.terse.link.search.LinkQuery;
-import dev.terse.platform.http.QueryString;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
@@ -46,7 +45,8 @@ public final class Filters {
     return fields().path("domain").asString(null);
   }
 
-  public String query() {
-    return "?" + QueryString.from(fields());
+  /** The query of an address, with the filter and then these other parameters. */
+  public String query(ObjectNode others) {
+    return Api.query(fields().setAll(others));
   }
 }

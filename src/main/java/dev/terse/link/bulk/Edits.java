@@ -62,7 +62,6 @@ public final class Edits implements AutoCloseable {
   private final LinkFinder finder;
   private final LinkFilters filters;
   private final Links links;
-
   private final DestinationPolicy destinations;
   private final ThisCell cell;
   private final Domains domains;
@@ -80,17 +79,16 @@ public final class Edits implements AutoCloseable {
       ThisCell cell,
       Domains domains,
       Clock clock) {
-    this.domains = domains;
-    this.clock = clock;
     this.jobs = new JobQueue<>(KIND, reports, callers);
     this.batches = batches;
     this.records = records;
     this.finder = finder;
     this.filters = filters;
     this.links = links;
-
     this.destinations = destinations;
     this.cell = cell;
+    this.domains = domains;
+    this.clock = clock;
   }
 
   public JobQueue<EditReport> jobs() {
@@ -159,20 +157,8 @@ public final class Edits implements AutoCloseable {
 
   private EditReport start(
       Caller caller, EditReport report, LinkFilter filter, Function<Link, LinkVersion> plan) {
-    return start(caller, report, report.subject(), filter, plan);
-  }
-
-  private EditReport start(
-      Caller caller,
-      EditReport report,
-      String subject,
-      LinkFilter filter,
-      Function<Link, LinkVersion> plan) {
     return jobs.start(
-        caller,
-        report,
-        subject,
-        () -> job -> changeAll(job, caller, report.dryRun(), filter, plan));
+        caller, report, () -> job -> changeAll(job, caller, report.dryRun(), filter, plan));
   }
 
   private void changeAll(
@@ -202,12 +188,11 @@ public final class Edits implements AutoCloseable {
   public EditReport handOver(Caller caller, String from, String to) {
     BulkChange change = BulkChange.of(new LinkPatch().set(Setting.OWNER, to));
     EditReport report = waiting(caller, false, change.fields(), null);
-    return start(
-        caller,
-        report,
-        report.id() + " hands the links of " + from + " to " + to,
-        LinkFilter.ownedBy(caller, from).editable(),
-        change.prepare(caller, destinations));
+    LinkFilter owned = LinkFilter.ownedBy(caller, from).editable();
+    Function<Link, LinkVersion> plan = change.prepare(caller, destinations);
+    String subject = report.id() + " hands the links of " + from + " to " + to;
+    return jobs.start(
+        caller, report, subject, () -> job -> changeAll(job, caller, false, owned, plan));
   }
 
   /** Brings back what an edit changed, also if it was cancelled or failed halfway. */

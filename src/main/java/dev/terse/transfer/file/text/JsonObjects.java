@@ -21,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
  * Finds the objects that stand for links in a JSON text, wherever an API or an exporter puts them,
  * and flattens each into cells.
  */
-final class JsonObjects {
+record JsonObjects(JsonParser in, long linesBefore, Sink sink) {
   static final JsonMapper JSON =
       new JsonMapper(
           JsonFactory.builder()
@@ -45,10 +45,6 @@ final class JsonObjects {
   /** The most that is kept of an array or an object which no column reads. */
   private static final int MAX_UNREAD = 10_000;
 
-  private final JsonParser in;
-  private final long linesBefore;
-  private final Sink sink;
-
   /** Gets what is found. */
   interface Sink {
     /**
@@ -61,12 +57,6 @@ final class JsonObjects {
 
     /** Gets the other fields of an object that holds a list of links. */
     default void page(Map<String, String> fields) {}
-  }
-
-  JsonObjects(JsonParser in, long linesBefore, Sink sink) {
-    this.in = in;
-    this.linesBefore = linesBefore;
-    this.sink = sink;
   }
 
   /** Reads values to the end of the array, of the object or of the text. */

@@ -7,7 +7,6 @@ import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.UnreadableFile;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -154,15 +153,13 @@ final class JsonTable extends TextTable {
       }
       return;
     }
-    try (BufferedReader reader = text.open()) {
-      long number = 0;
-      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-        try (JsonParser in = JsonObjects.JSON.createParser(Row.trim(line))) {
-          new JsonObjects(in, number++, sink).values("");
-        } catch (JacksonException broken) {
-          sink.row(number, "", null);
-        }
-      }
-    }
+    text.forEachLine(
+        (line, number) -> {
+          try (JsonParser in = JsonObjects.JSON.createParser(Row.trim(line))) {
+            new JsonObjects(in, number - 1, sink).values("");
+          } catch (JacksonException broken) {
+            sink.row(number, "", null);
+          }
+        });
   }
 }

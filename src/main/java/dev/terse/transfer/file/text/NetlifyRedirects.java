@@ -7,7 +7,6 @@ import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.UnreadableFile;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -57,13 +56,7 @@ final class NetlifyRedirects extends TextTable {
   }
 
   static boolean starts(String start) {
-    return start
-        .lines()
-        .map(Row::trim)
-        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-        .findFirst()
-        .filter(RULE.asMatchPredicate())
-        .isPresent();
+    return RULE.matcher(firstStatement(start)).matches();
   }
 
   @Override
@@ -159,18 +152,15 @@ final class NetlifyRedirects extends TextTable {
   }
 
   private void lines(BiConsumer<Long, List<String>> each) throws IOException {
-    try (BufferedReader reader = text.open()) {
-      long number = 0;
-      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-        number++;
-        List<String> words =
-            Stream.of(Row.trim(line).split("(?U)\\s+", 20))
-                .takeWhile(word -> !word.isEmpty() && !word.startsWith("#"))
-                .toList();
-        if (!words.isEmpty()) {
-          each.accept(number, words);
-        }
-      }
-    }
+    text.forEachLine(
+        (line, number) -> {
+          List<String> words =
+              Stream.of(Row.trim(line).split("(?U)\\s+", 20))
+                  .takeWhile(word -> !word.isEmpty() && !word.startsWith("#"))
+                  .toList();
+          if (!words.isEmpty()) {
+            each.accept(number, words);
+          }
+        });
   }
 }

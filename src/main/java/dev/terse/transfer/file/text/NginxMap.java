@@ -39,14 +39,7 @@ final class NginxMap extends TextTable {
   }
 
   static boolean starts(String start) {
-    return START.matcher(start).find()
-        || start
-            .lines()
-            .map(Row::trim)
-            .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-            .findFirst()
-            .filter(ENTRY.asMatchPredicate())
-            .isPresent();
+    return START.matcher(start).find() || ENTRY.matcher(firstStatement(start)).matches();
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
@@ -49,6 +50,16 @@ record TextFile(IOSupplier<InputStream> file, Charset charset, boolean guessed) 
               }
             });
     return withoutMark(reader);
+  }
+
+  /** Passes on each line with its number, which counts from 1. */
+  void forEachLine(ObjLongConsumer<String> each) throws IOException {
+    try (BufferedReader reader = open()) {
+      long number = 0;
+      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+        each.accept(line, ++number);
+      }
+    }
   }
 
   /** For a reader that needs no lines, and has limits of its own. */

@@ -2,6 +2,7 @@ package dev.terse.transfer.file.text;
 
 import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
+import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.Table;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +35,16 @@ public abstract class TextTable implements Table {
       return new NetlifyRedirects(text, reading);
     }
     return new CsvTable(text, reading);
+  }
+
+  /** The first line that is neither empty nor a comment. */
+  static String firstStatement(String start) {
+    return start
+        .lines()
+        .map(Row::trim)
+        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+        .findFirst()
+        .orElse("");
   }
 
   @Override
