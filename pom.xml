@@ -31,9 +31,9 @@
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone.checks>
     <!-- For the JVMs that run the tests. A node takes a long pause for an outage, so the collector keeps pauses short.
          Their client drops an idle connection before any server would, or a POST could meet the close. -->
-    <argLine>-Xmx1g -XX:+UseG1GC -XX:MaxGCPauseMillis=50 -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host -Djdk.httpclient.keepalive.timeout=5</argLine>
-    <!-- The default follows the file system, and so differs between machines. -->
-    <surefire.runOrder>alphabetical</surefire.runOrder>
+    <argLine>-Xms1g -Xmx1g -XX:MetaspaceSize=256m -XX:+UseG1GC -XX:MaxGCPauseMillis=50 -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -Djdk.httpclient.allowRestrictedHeaders=host -Djdk.httpclient.keepalive.timeout=5</argLine>
+    <!-- The default follows the file system, and so differs between machines. This order starts with the long browser tests. -->
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <!-- Many tests wait for a server or a time-out, so two JVMs finish sooner even on two cores. -->
     <forkCount>2</forkCount>
   </properties>

@@ -147,9 +147,10 @@ class AppAccessTest {
 
   @Test
   void pagesShowOnlyWhatTheRoleMayDo() {
-    String code = admin.shorten("{'url':'unseen.example','maxVisits':1}");
+    String tag = Cell.word();
+    String code = admin.shorten("{'url':'unseen.example','maxVisits':1,'tags':['" + tag + "']}");
     Client viewer = Login.of(Cell.one.keyless, key("viewer").text("key")).client();
-    for (String path : List.of("/app/links", "/app/links/" + code)) {
+    for (String path : List.of("/app/links?tag=" + tag, "/app/links/" + code)) {
       Reply page = viewer.get(path).expect(200);
       assertThat(page.body())
           .contains(code)

@@ -20,6 +20,11 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 @Slow
 class PermissionsTest {
   private record Route(HttpMethod method, String path) {
+    /** With no filter, the archive would draw a QR code for every link of every other test. */
+    String address() {
+      return path.matches("/(api/v1|app)/qr") ? path + "?q=" + Cell.link("") : path;
+    }
+
     Optional<Routes.Line> line() {
       return Routes.lines().stream()
           .filter(
@@ -69,9 +74,9 @@ class PermissionsTest {
       if (needed != null) {
         Reply reply =
             !route.path().startsWith("/app/")
-                ? Cell.one.keyless.withKey(key).send(route.method().name(), route.path(), null)
+                ? Cell.one.keyless.withKey(key).send(route.method().name(), route.address(), null)
                 : route.method().equals(HttpMethod.GET)
-                    ? login.client().get(route.path())
+                    ? login.client().get(route.address())
                     : login
                         .client()
                         .with("X-XSRF-TOKEN", login.token())
