@@ -6,6 +6,9 @@ import static dev.terse.testing.Cell.word;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.testing.Cell;
+import dev.terse.testing.Client;
+import dev.terse.testing.Login;
+import dev.terse.testing.Node;
 import dev.terse.testing.Reply;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +32,11 @@ class RouteTrialTest {
     assertThat(trial.text("url"))
         .isEqualTo(url)
         .isEqualTo(browser.with("Host", host).get("/" + code).location());
+    Client app = Login.of(Cell.one.keyless, Node.ADMIN_KEY).client();
+    assertThat(app.get("/app/links/" + code + "/route?domain=" + host).expect(200).body())
+        .contains(
+            "the link is " + state.replace('-', ' '),
+            url == null ? "sees an error page" : "goes to " + url);
   }
 
   @Test

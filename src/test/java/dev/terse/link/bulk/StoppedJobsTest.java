@@ -96,7 +96,6 @@ class StoppedJobsTest {
 
   @Test
   void anUndoThatStoppedHalfwayIsFinishedByRepeatingIt() throws SQLException {
-
     String undo =
         "/api/v1/edits/"
             + end(editor, editor.post("/api/v1/edits", EDIT)).get("id").asString()
