@@ -36,6 +36,8 @@
     <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <!-- Many tests wait for a server or a time-out, so two JVMs finish sooner even on two cores. -->
     <forkCount>2</forkCount>
+    <!-- The jar is built before the tests, so that the tests of the jar can run beside the others. -->
+    <jar.phase>process-test-classes</jar.phase>
   </properties>
 
   <dependencies>
@@ -315,12 +317,11 @@
     <finalName>terse</finalName>
     <plugins>
       <plugin>
-        <!-- The jar is built before the tests, so that the tests of the jar can run beside the others. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
             <id>default-jar</id>
-            <phase>process-test-classes</phase>
+            <phase>${jar.phase}</phase>
           </execution>
         </executions>
       </plugin>
@@ -330,7 +331,7 @@
         <executions>
           <execution>
             <id>repackage</id>
-            <phase>process-test-classes</phase>
+            <phase>${jar.phase}</phase>
           </execution>
         </executions>
       </plugin>
@@ -443,6 +444,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- The fast tests do not need the jar. -->
+      <id>fast-tests</id>
+      <activation>
+        <property>
+          <name>excludedGroups</name>
+          <value>slow</value>
+        </property>
+      </activation>
+      <properties>
+        <jar.phase>package</jar.phase>
+      </properties>
     </profile>
     <profile>
       <id>newer-java</id>

@@ -15,6 +15,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.terse.link.Link;
 import dev.terse.link.edit.LinkEditor;
+import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +31,7 @@ import org.springframework.stereotype.Component;
 import org.springframework.stereotype.Controller;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class ArchitectureTest {
   private static final JavaClasses SOURCE =
       new ClassFileImporter()

@@ -12,6 +12,7 @@ import dev.terse.testing.Client;
 import dev.terse.testing.Importer;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
+import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Codes with slashes, and links with several codes. */
+@Slow
 class CodesTest {
   private static String api(String code) {
     return "/api/v1/links/" + URLEncoder.encode(code, UTF_8);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Importer;
 import dev.terse.testing.Node;
+import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class ForwardPathTest {
   private static String forwarder(String alias, String url) {
     return admin.shorten("{'url':'%s','alias':'%s','forwardPath':true}".formatted(url, alias));

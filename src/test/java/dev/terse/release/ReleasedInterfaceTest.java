@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.terse.testing.Cell;
+import dev.terse.testing.Slow;
 import dev.terse.testing.Terminal;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +19,7 @@ import tools.jackson.databind.JsonNode;
 /** Programs that were written for a release must keep working with every later build. */
 @ParameterizedClass
 @MethodSource("dev.terse.release.Release#all")
+@Slow
 record ReleasedInterfaceTest(Release release) {
   /** These parts of a specification are for people, so they may be reworded. */
   private static final Set<String> PROSE =

@@ -6,6 +6,7 @@ import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Login;
 import dev.terse.testing.Node;
+import dev.terse.testing.Slow;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** What other programs are set up from: ShareX's file, and the OpenAPI document. */
+@Slow
 class ClientsTest {
   private static Optional<JsonNode> shareXFile(String name, String role) {
     Login admin = Login.of(Cell.one.keyless, Node.ADMIN_KEY);
