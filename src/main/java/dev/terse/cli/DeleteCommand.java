@@ -28,7 +28,7 @@ final class DeleteCommand extends Action {
     int exitCode = 0;
     for (String code : codes) {
       try {
-        api().delete(Api.linkPath(code, domain));
+        api().delete(Api.linkPath(code, "", Api.fields("domain", domain)));
         print(Api.fields("deleted", code), "Deleted " + code + ".");
       } catch (Failure refused) {
         if (!refused.is(404, "") && !refused.is(410, "")) {

@@ -20,9 +20,6 @@ final class OneLink {
   }
 
   String path(String below, ObjectNode parameters) {
-    return "/api/v1/links/"
-        + Api.segment(code)
-        + below
-        + Api.query(parameters.put("domain", domain));
+    return Api.linkPath(code, below, parameters.put("domain", domain));
   }
 }

@@ -48,7 +48,7 @@ record BrokenTag(Api api, Session session) {
 
   /** Visiting takes minutes, in which somebody may have repaired or erased the link. */
   private boolean isStillBroken(ListedLink link, Map<String, Verdict> verdicts) throws IOException {
-    String path = Api.linkPath(link.text("code"), link.text("domain"));
+    String path = Api.linkPath(link.text("code"), "", Api.fields("domain", link.text("domain")));
     try {
       return new ListedLink(api.get(path)).isBroken(verdicts);
     } catch (Failure failure) {

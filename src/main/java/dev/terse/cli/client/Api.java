@@ -117,9 +117,9 @@ public final class Api {
     send(request(path).PUT(HttpRequest.BodyPublishers.ofByteArray(content))).close();
   }
 
-  /** The path of one link. */
-  public static String linkPath(String code, @Nullable String domain) {
-    return "/api/v1/links/" + segment(code) + query(fields("domain", domain));
+  /** The path of one link, or of something below it. */
+  public static String linkPath(String code, String below, ObjectNode parameters) {
+    return "/api/v1/links/" + segment(code) + below + query(parameters);
   }
 
   /** Escapes a text, so that it is one segment of a path. */
