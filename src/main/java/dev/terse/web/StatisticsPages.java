@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Controller;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.servlet.ModelAndView;
@@ -75,7 +76,7 @@ record StatisticsPages(
 
   private ModelAndView ofFilter(
       Caller caller, Frame frame, Form form, LinkQuery query, ModelAndView part) {
-    Supplier<LinkFilter> filter = () -> filters.counting(caller, query);
+    Supplier<LinkFilter> filter = SingletonSupplier.of(() -> filters.counting(caller, query));
     Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(filter.get()));
     Grouping by =
         Input.choice("by", requireNonNullElse(form.optional("by"), "link"), Grouping.class);
