@@ -28,12 +28,12 @@ final class GuardedConnection extends HttpConnection {
   private static final int MAX_HEADERS = 100;
 
   /**
-   * Any connection may hold a request line and headers of this size. A larger head needs a place.
+   * Any connection may hold a request line and headers of this size. A larger head needs a permit.
    */
   private static final int LIGHT_HEAD_BYTES = 8 << 10;
 
   private final Semaphore heavyHeads;
-  private final AtomicBoolean hasPlace = new AtomicBoolean();
+  private final AtomicBoolean hasPermit = new AtomicBoolean();
 
   private GuardedConnection(
       HttpConfiguration configuration, Connector connector, EndPoint client, Semaphore heavyHeads) {
@@ -53,34 +53,34 @@ final class GuardedConnection extends HttpConnection {
 
   /** Whether it has had a large head. The parser keeps that memory until the connection closes. */
   boolean isHeavy() {
-    return hasPlace.get();
+    return hasPermit.get();
   }
 
   /** Takes a place if the head so far needs one, and returns false if none is free. */
   private boolean admitHead() {
-    if (getParser().getHeaderLength() <= LIGHT_HEAD_BYTES || hasPlace.get()) {
+    if (getParser().getHeaderLength() <= LIGHT_HEAD_BYTES || hasPermit.get()) {
       return true;
     }
     if (!heavyHeads.tryAcquire()) {
       return false;
     }
-    hasPlace.set(true);
+    hasPermit.set(true);
     // Another thread may have closed the connection a moment ago.
     if (!getEndPoint().isOpen()) {
-      leavePlace();
+      releasePermit();
     }
     return true;
   }
 
-  private void leavePlace() {
-    if (hasPlace.getAndSet(false)) {
+  private void releasePermit() {
+    if (hasPermit.getAndSet(false)) {
       heavyHeads.release();
     }
   }
 
   @Override
   public void onClose(@Nullable Throwable cause) {
-    leavePlace();
+    releasePermit();
     super.onClose(cause);
   }
 

@@ -38,7 +38,7 @@ final class ReadAhead extends Request.Wrapper {
   void fill(Consumer<Boolean> ready, Consumer<Problem> refusal) {
     for (Content.Chunk chunk = super.read(); chunk != null; chunk = super.read()) {
       if (Content.Chunk.isFailure(chunk)) {
-        leavePlace();
+        releasePermit();
         refusal.accept(Problem.bodyCutShort());
         return;
       }
@@ -47,7 +47,7 @@ final class ReadAhead extends Request.Wrapper {
       chunk.release();
       if (last || received.size() > MAX_BYTES) {
         unread = Content.Chunk.from(ByteBuffer.wrap(received.toByteArray()), last);
-        leavePlace();
+        releasePermit();
         ready.accept(last);
         return;
       }
@@ -72,7 +72,7 @@ final class ReadAhead extends Request.Wrapper {
             .sum();
   }
 
-  private void leavePlace() {
+  private void releasePermit() {
     if (hasPermit) {
       permits.release();
     }
