@@ -24,36 +24,56 @@ public final class ForwardedPath {
    * @throws IllegalArgumentException with the cause, if this rest cannot be forwarded
    */
   public static String apply(String href, String rest) {
-    String decoded = Percent.decode(rest);
-    if (decoded.indexOf('.') >= 0 && DOT_SEGMENT.matcher(decoded).find()) {
-      throw new RefusedUrl("must not have . or .. as a segment");
-    }
     int path = pathStart(href);
     int fragment = UrlParser.indexOrEnd(href, '#');
     int query = Math.min(UrlParser.indexOrEnd(href, '?'), fragment);
     boolean hasHost = path > href.indexOf(':') + 1;
-    String segments = Percent.PATH.encode(rest).replace("\\", "%5C");
     StringBuilder out = new StringBuilder();
     int copied = 0;
     if (href.contains("path")) {
+      int fragmentQuery = fragmentQueryStart(href, fragment);
       Matcher found = PLACEHOLDER.matcher(href).region(path, href.length());
       while (out.length() <= DestinationParser.MAX_BYTES && found.find()) {
-        boolean keepsSlashes = found.start() > fragment || (hasHost && found.start() < query);
-        out.append(href, copied, found.start())
-            .append(keepsSlashes ? segments : Percent.COMPONENT.encode(rest));
+        int at = found.start();
+        boolean inQuery = at > (at < fragment ? query : fragmentQuery);
+        // In a URL with no host, a slash at the start of the path could add one.
+        String text =
+            inQuery ? Percent.COMPONENT.encode(rest) : segments(rest, hasHost || at > fragment);
+        out.append(href, copied, at).append(text);
         copied = found.end();
       }
     }
     if (copied == 0 && hasHost && !rest.isEmpty()) {
       out.append(href, 0, query)
           .append(query > path && href.charAt(query - 1) == '/' ? "" : "/")
-          .append(segments);
+          .append(segments(rest, true));
       copied = query;
     }
     if (out.append(href, copied, href.length()).length() > DestinationParser.MAX_BYTES) {
       throw new RefusedUrl("would make the destination longer than 65,536 bytes");
     }
     return out.toString();
+  }
+
+  private static String segments(String rest, boolean keepSlashes) {
+    String decoded = Percent.decode(rest);
+    if (decoded.indexOf('.') >= 0 && DOT_SEGMENT.matcher(decoded).find()) {
+      throw new RefusedUrl("must not have . or .. as a segment");
+    }
+    return keepSlashes
+        ? Percent.PATH.encode(rest).replace("\\", "%5C")
+        : Percent.COMPONENT.encode(rest);
+  }
+
+  /**
+   * Web apps put parameters in a fragment either after a path, as in #/s?q=a, or alone, as in #q=a.
+   */
+  private static int fragmentQueryStart(String href, int fragment) {
+    int start = fragment;
+    while (start < href.length() && "?=".indexOf(href.charAt(start)) < 0) {
+      start++;
+    }
+    return start;
   }
 
   public static boolean hasPlaceholderInHost(String href) {

@@ -45,6 +45,13 @@ class ForwardPathTest {
           https://a.example/bug/{path}       | ''               | https://a.example/bug/
           https://a.example/?q={path}&safe=1 | /a&safe=0/b+c    | https://a.example/?q=a%26safe%3D0%2Fb%2Bc&safe=1
           https://a.example/{path}#/{path}   | /a/b             | https://a.example/a/b#/a/b
+          https://a.example/#/s?q={path}     | /a+b&c=d/e       | https://a.example/#/s?q=a%2Bb%26c%3Dd%2Fe
+          https://a.example/?a=1#q={path}    | /a&b=c           | https://a.example/?a=1#q=a%26b%3Dc
+          https://a.example/?a=1#/{path}?b=2 | /a/b             | https://a.example/?a=1#/a/b?b=2
+          https://a.example/?q={path}        | /100%25          | https://a.example/?q=100%25
+          https://a.example/?q={path}        | /CORP%5Cuser     | https://a.example/?q=CORP%5Cuser
+          https://a.example/?q={path}        | /cd%20x%5C..%5Cy | https://a.example/?q=cd%20x%5C..%5Cy
+          https://a.example/users            | /CORP%5Cuser     | https://a.example/users/CORP%5Cuser
           mailto:{path}@a.example            | /x@b.example,y   | mailto:x%40b.example%2Cy@a.example
           myapp://                           | /host            | myapp:///host
           myapp:/{path}                      | //host           | myapp:/%2Fhost
@@ -74,6 +81,16 @@ class ForwardPathTest {
     for (int visit = 0; visit < 2; visit++) {
       assertThat(browser.rawGet("/" + code + rest)).startsWith("HTTP/1.1 400");
       browser.get("/" + code).expect(302);
+    }
+  }
+
+  @Test
+  void aBackslashIsEscapedInADestinationAndRefusedInTheApi() throws IOException {
+    String code = forwarder(word(), "https://a.example/{path}?q={path}");
+    assertThat(browser.rawGet("/" + code + "/\\b.example"))
+        .contains("Location: https://a.example/%5Cb.example?q=%5Cb.example\r\n");
+    for (String start : List.of("/api/v1/links/", "/app/assets/", "/actuator/", "/.well-known/")) {
+      admin.get(start + "a%5Cb").expect(400);
     }
   }
 

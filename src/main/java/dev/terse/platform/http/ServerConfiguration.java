@@ -1,9 +1,12 @@
 package dev.terse.platform.http;
 
 import dev.terse.destination.DestinationParser;
+import dev.terse.destination.Percent;
 import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ServletHandler;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -79,16 +82,18 @@ class ServerConfiguration implements WebMvcConfigurer {
 
   private static void setLimits(Connector connector) {
     var http = connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration();
-    // A link may come with a bracket or a quote from the sentence around it. In the API a code has
-    // its
-    // slashes escaped, and a forwarded path may hold a percent sign or an empty segment.
+    // A link may come with a bracket or a quote from the sentence around it. In the API, a code's
+    // slashes are escaped. A forwarded path may hold a percent sign, a backslash or an empty
+    // segment.
     http.setUriCompliance(
         UriCompliance.DEFAULT.with(
             "terse",
             UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS,
+            UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS,
             UriCompliance.Violation.AMBIGUOUS_PATH_SEPARATOR,
             UriCompliance.Violation.AMBIGUOUS_PATH_ENCODING,
             UriCompliance.Violation.AMBIGUOUS_EMPTY_SEGMENT));
+    http.addCustomizer((request, responseHeaders) -> withoutControlCharacters(request));
     // Behind a proxy, one connection carries many visitors, so their headers rarely repeat.
     http.setHeaderCacheSize(0);
     http.setRequestHeaderSize(MAX_REQUEST_HEADER_BYTES);
@@ -96,5 +101,16 @@ class ServerConfiguration implements WebMvcConfigurer {
     // forwarded query in which every byte is escaped.
     http.setResponseHeaderSize(4 << 10);
     http.setMaxResponseHeaderSize(DestinationParser.MAX_BYTES + 4 * Site.MAX_TARGET_BYTES);
+  }
+
+  /** Jetty has one switch for backslashes and control characters, and only the first are wanted. */
+  private static Request withoutControlCharacters(Request request) {
+    HttpURI uri = request.getHttpURI();
+    if (uri.hasViolation(UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS)
+        && Percent.decode(uri.getPath()).chars().anyMatch(Character::isISOControl)) {
+      throw new HttpException.RuntimeException(
+          400, "The address must not hold a control character, such as a line break.");
+    }
+    return request;
   }
 }
