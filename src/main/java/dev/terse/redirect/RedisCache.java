@@ -7,7 +7,10 @@ import dev.terse.platform.store.Digest;
 import dev.terse.platform.store.Instance;
 import dev.terse.platform.store.Redis;
 import io.lettuce.core.SetArgs;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +26,10 @@ record RedisCache(Redis redis, Instance instance) {
   private static final Duration LIFETIME = Duration.ofHours(24);
 
   /**
-   * Changes whenever a target's fields do, so that nodes of two releases never read each other's
-   * entries.
+   * Changes whenever a field at any depth of an entry does, so that nodes of two releases never
+   * read each other's entries.
    */
-  private static final String FORMAT = Digest.hex(fieldsOf(Target.class)).substring(0, 6);
+  private static final String FORMAT = Digest.hex(shapeOf(Entry.class)).substring(0, 6);
 
   /** A target that was read after every change up to {@code position}. */
   record Entry(long position, Target target) {}
@@ -64,12 +67,19 @@ record RedisCache(Redis redis, Instance instance) {
     return instance.redisKey("link:" + FORMAT + ":" + code);
   }
 
-  private static String fieldsOf(Class<?> type) {
-    return type.isRecord()
-        ? Stream.of(type.getRecordComponents())
-            .map(field -> field.getName() + fieldsOf(field.getType()))
-            .toList()
-            .toString()
-        : "";
+  /** Describes the names and types of all that a value of this type holds. */
+  static String shapeOf(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return shapeOf(generic.getRawType())
+          + Stream.of(generic.getActualTypeArguments()).map(RedisCache::shapeOf).toList();
+    } else if (type instanceof Class<?> record && record.isRecord()) {
+      return Stream.of(record.getRecordComponents())
+          .map(field -> field.getName() + " " + shapeOf(field.getGenericType()))
+          .toList()
+          .toString();
+    } else if (type instanceof Class<?> choice && choice.isEnum()) {
+      return Arrays.toString(choice.getEnumConstants());
+    }
+    return type.getTypeName();
   }
 }
