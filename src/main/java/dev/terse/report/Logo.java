@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
@@ -23,6 +24,9 @@ final class Logo {
   private static final int MAX_SIDE = 2048;
   private static final int KEPT_SIDE = 512;
 
+  /** Each scan of a progressive JPEG costs as much as a whole picture. Programs write about 10. */
+  private static final int MAX_SCANS = 64;
+
   private final BufferedImage image;
   private byte @Nullable [] png;
 
@@ -36,8 +40,12 @@ final class Logo {
     if (!magic.equals("89504e") && !magic.equals("ffd8ff")) {
       throw Problem.invalid("The logo must be a PNG or a JPEG.");
     }
-    ImageReader reader =
-        ImageIO.getImageReadersByFormatName(magic.equals("ffd8ff") ? "jpeg" : "png").next();
+    boolean jpeg = magic.equals("ffd8ff");
+    if (jpeg && scans(file) > MAX_SCANS) {
+      throw Problem.invalid(
+          "The logo is a JPEG with more than " + MAX_SCANS + " scans. Save it again as a PNG.");
+    }
+    ImageReader reader = ImageIO.getImageReadersByFormatName(jpeg ? "jpeg" : "png").next();
     try (ImageInputStream in = new MemoryCacheImageInputStream(new ByteArrayInputStream(file))) {
       reader.setInput(in, true, true);
       if (Math.max(reader.getWidth(0), reader.getHeight(0)) > MAX_SIDE) {
@@ -52,6 +60,16 @@ final class Logo {
     } finally {
       reader.dispose();
     }
+  }
+
+  /**
+   * Counts the markers that start a scan, each with the high byte of its header's length, which is
+   * 0. So other data is very rarely taken for one.
+   */
+  private static long scans(byte[] jpeg) {
+    return IntStream.range(2, jpeg.length)
+        .filter(i -> jpeg[i - 2] == (byte) 0xff && jpeg[i - 1] == (byte) 0xda && jpeg[i] == 0)
+        .count();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.terse.report;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,7 +24,10 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
+import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.ImageWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +125,28 @@ class PrintTest {
     Cell.admin.get("/api/v1/qr?logo=true&size=64&domain=" + host).expect(400);
     Cell.admin.delete(logo).expect(204);
     Cell.admin.delete(logo).expect(404);
+  }
+
+  @Test
+  void aProgressiveJpegIsAcceptedUnlessItHasFarTooManyScans() throws IOException {
+    ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
+    ImageWriteParam options = writer.getDefaultWriteParam();
+    options.setProgressiveMode(ImageWriteParam.MODE_DEFAULT);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (var out = ImageIO.createImageOutputStream(bytes)) {
+      writer.setOutput(out);
+      writer.write(
+          null,
+          new IIOImage(new BufferedImage(64, 64, BufferedImage.TYPE_INT_RGB), null, null),
+          options);
+    }
+    putLogo(bytes.toByteArray()).expect(204);
+
+    String file = bytes.toString(ISO_8859_1);
+    int end = file.length() - 2;
+    String lastScan = file.substring(file.lastIndexOf("\377\332"), end);
+    String repeated = file.substring(0, end) + lastScan.repeat(2500) + file.substring(end);
+    assertThat(putLogo(repeated.getBytes(ISO_8859_1)).expect(400).text("detail")).contains("scans");
   }
 
   @Test
