@@ -2,44 +2,31 @@ package dev.terse.click;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads user agents. A new one costs hundreds of regular expressions, so results are cached and
- * parsing gets a tenth of one core at most. For one thread at a time.
- */
+/** Reads user agents. A new one costs hundreds of regular expressions, so results are cached. */
 final class Agents {
-  private static final long BURST_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
   private static final Pattern SANE_NAME = Pattern.compile("[\\p{L}\\d][\\p{L}\\d .()!/+_-]{0,39}");
 
   private final Cache<String, Agent> known =
       Caffeine.newBuilder().maximumSize(5000).executor(Runnable::run).build();
-  private long budget = BURST_NANOS;
-  private long refilledAt = System.nanoTime();
 
-  /** Returns null for a person's agent that there is no time to read. */
-  @Nullable Agent read(String userAgent) {
+  /** Returns null if the answer needs {@link #parse}. */
+  @Nullable Agent recognize(String userAgent) {
     Agent agent = known.getIfPresent(userAgent);
-    if (agent == null) {
-      agent = Bots.include(userAgent) ? Agent.BOT : parseWithinBudget(userAgent);
-      if (agent != null) {
-        known.put(userAgent, agent);
-      }
+    if (agent == null && Bots.include(userAgent)) {
+      agent = Agent.BOT;
+      known.put(userAgent, agent);
     }
     return agent;
   }
 
-  private @Nullable Agent parseWithinBudget(String userAgent) {
+  /** Takes about a millisecond, for a user agent that was not recognized. */
+  Agent parse(String userAgent) {
     AgentPatterns patterns = AgentPatterns.get();
-    long now = System.nanoTime();
-    budget = Math.min(BURST_NANOS, budget + (now - refilledAt) / 10);
-    refilledAt = now;
-    if (budget <= 0) {
-      return null;
-    }
     String system = name(patterns.systems().parse(userAgent).family);
     Agent agent =
         patterns.isCrawler(userAgent)
@@ -49,7 +36,7 @@ final class Agents {
                 browser(name(patterns.browsers().parse(userAgent).family)),
                 system.replace("Mac OS X", "macOS"),
                 device(userAgent, system));
-    budget -= System.nanoTime() - now;
+    known.put(userAgent, agent);
     return agent;
   }
 
@@ -85,7 +72,7 @@ final class Agents {
       return "Tablet";
     } else if (userAgent.contains("Mobi")
         || userAgent.contains("iPhone")
-        || userAgent.startsWith("[FBAN/")) {
+        || Bots.isPhoneApp(userAgent)) {
       return "Mobile";
     } else if (system.equalsIgnoreCase("Android")) {
       return "Tablet";

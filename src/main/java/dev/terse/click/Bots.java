@@ -21,10 +21,15 @@ final class Bots {
           """
               .split(",", -1));
 
-  /** How browsers begin, those within apps and those for terminals included. */
+  /** How browsers begin, those for terminals included. */
   private static final Pattern BROWSER =
-      Pattern.compile(
-          "(?i)Mozilla/.*\\(|Opera/|\\[FBAN/|Instagram \\d|UCWEB|Lynx/|E?Links[ /]|w3m/|Dillo/");
+      Pattern.compile("(?i)Mozilla/.*\\(|Opera/|UCWEB|Lynx/|E?Links[ /]|w3m/|Dillo/");
+
+  /**
+   * How the apps of Facebook, Messenger and Instagram begin, when they open a link for a person.
+   */
+  private static final Pattern PHONE_APP =
+      Pattern.compile("(?i)(Dalvik/.*)?\\[FBAN/|Instagram \\d");
 
   /**
    * An e-mail address or a domain, which crawlers give as a contact. Apps give reversed names such
@@ -37,7 +42,7 @@ final class Bots {
 
   static boolean include(String userAgent) {
     // HTTP libraries and most previews give their own name, or none.
-    if (!BROWSER.matcher(userAgent).lookingAt()) {
+    if (!BROWSER.matcher(userAgent).lookingAt() && !isPhoneApp(userAgent)) {
       return true;
     }
     // Cubot makes phones, and old Internet Explorers say "compatible" as crawlers do.
@@ -49,5 +54,9 @@ final class Bots {
       }
     }
     return CONTACT.matcher(text).find();
+  }
+
+  static boolean isPhoneApp(String userAgent) {
+    return PHONE_APP.matcher(userAgent).lookingAt();
   }
 }

@@ -80,6 +80,7 @@ final class ClickWriter implements AutoCloseable {
   /** Runs after the server has answered its last visit, and before the database is let go. */
   @Override
   public synchronized void close() {
+    clicks.finishParsing();
     try {
       write();
     } catch (DataAccessException away) {

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.NanoTime;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -24,8 +25,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /**
  * The clicks that this node has not yet handed to PostgreSQL.
  *
- * <p>A visit only notes its raw headers. A background thread reads those into a {@link Batch}. When
- * either is full, a click is just counted, with no detail, and when those counts are full too it is
+ * <p>A visit only notes its raw headers. A background thread reads those into a {@link Batch}. A
+ * click whose user agent is new waits in a {@link ParserQueue} for a second thread. When one of
+ * these is full, a click is counted with less detail, and when the bare counts are full too it is
  * dropped. Each step has a fixed size, and a metric shows what it gave up.
  */
 @Component
@@ -33,6 +35,13 @@ public final class Clicks {
   private static final int MAX_UNREAD = 20_000;
   private static final int MAX_BARE = 100_000;
   private static final int MAX_HEADER = 400;
+
+  /**
+   * The parser pauses as long as it works, so a flood of new user agents takes half a core at most.
+   */
+  private static final int PARSER_TURN_MILLIS = 50;
+
+  private static final int PARSING_AT_STOP_MILLIS = 5000;
 
   /** A visit as it came, with its headers unread. */
   record Raw(
@@ -47,6 +56,7 @@ public final class Clicks {
 
   private final Countries countries;
   private final Agents agents = new Agents();
+  private final ParserQueue unparsed = new ParserQueue();
   private final LongAdder pending = new LongAdder();
   private final Counter dropped;
   private final Counter detailDropped;
@@ -111,29 +121,73 @@ public final class Clicks {
       unread = new ArrayList<>(raws.size());
     }
     for (Raw raw : raws) {
-      Agent agent = agents.read(raw.userAgent());
-      Profile profile =
-          agent != null && agent.bot()
-              ? Profile.BOT
-              : new Profile(
-                  requireNonNullElse(agent, Agent.SOMEBODY),
-                  Profile.referrerHost(raw.referer()),
-                  raw.country() == null ? countries.lookUp(raw.address()) : raw.country());
-      if (!batch.hasRoomFor(profile)) {
-        countBare(raw.slot(), profile.agent().bot());
-        continue;
-      }
-      batch.add(raw.slot(), profile, 1);
-      if (raw.route() != null && !profile.agent().bot()) {
-        batch.addRoute(raw.slot(), raw.route());
-      }
-      if (agent == null) {
-        detailDropped.increment();
+      Click click =
+          new Click(
+              raw.slot(),
+              Profile.referrerHost(raw.referer()),
+              raw.country() == null ? countries.lookUp(raw.address()) : raw.country(),
+              raw.route());
+      Agent agent = agents.recognize(raw.userAgent());
+      if (agent != null || !unparsed.offer(raw.userAgent(), click)) {
+        add(click, agent);
       }
     }
   }
 
-  /** Hands over every click so far. They stay pending until {@link #stored} or {@link #lost}. */
+  @Scheduled(fixedDelay = PARSER_TURN_MILLIS)
+  void parse() {
+    parseFor(PARSER_TURN_MILLIS);
+  }
+
+  /**
+   * Before a stop, parses for a few more seconds, and then counts the waiting clicks as they are.
+   */
+  synchronized void finishParsing() {
+    read();
+    parseFor(PARSING_AT_STOP_MILLIS);
+    for (String userAgent = unparsed.oldest(); userAgent != null; userAgent = unparsed.oldest()) {
+      release(userAgent, null);
+    }
+  }
+
+  /** It takes no lock while it parses, so it does not delay the clicks of known user agents. */
+  private void parseFor(long millis) {
+    long began = System.nanoTime();
+    for (String userAgent = oldestUnparsed();
+        userAgent != null && NanoTime.millisSince(began) < millis;
+        userAgent = oldestUnparsed()) {
+      release(userAgent, agents.parse(userAgent));
+    }
+  }
+
+  private synchronized @Nullable String oldestUnparsed() {
+    return unparsed.oldest();
+  }
+
+  private synchronized void release(String userAgent, @Nullable Agent agent) {
+    unparsed.remove(userAgent).forEach(click -> add(click, agent));
+  }
+
+  /** The agent is null if it could not be parsed in time. */
+  private void add(Click click, @Nullable Agent agent) {
+    Profile profile = click.by(requireNonNullElse(agent, Agent.SOMEBODY));
+    if (!batch.hasRoomFor(profile)) {
+      countBare(click.slot(), profile.agent().bot());
+      return;
+    }
+    batch.add(click.slot(), profile, 1);
+    if (click.route() != null && !profile.agent().bot()) {
+      batch.addRoute(click.slot(), click.route());
+    }
+    if (agent == null) {
+      detailDropped.increment();
+    }
+  }
+
+  /**
+   * Hands over every click that does not wait for the parser. They stay pending until {@link
+   * #stored} or {@link #lost}.
+   */
   synchronized Batch take() {
     read();
     Map<Bare, Long> counts;

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,9 @@ class ClickFaultsTest {
       relay.cut();
       lost.release();
       node.awaitHealth("db", "DOWN");
+      for (String path : List.of("/unknown", "/api/v1/links")) {
+        assertThat(node.admin.get(path).expect(503).text("detail")).contains("not answering");
+      }
       IntStream.range(0, 10).forEach(n -> node.browser.get("/" + code).expect(302));
       assertThat(node.admin.metric("terse_clicks_pending")).isEqualTo(11);
       relay.mend();
@@ -83,9 +87,65 @@ class ClickFaultsTest {
       String code = folder.admin.shorten("{'url':'a.example'}");
       try (Node node = new Node(database)) {
         IntStream.range(0, 50).forEach(n -> node.browser.get("/" + code).expect(302));
+        // These still wait for the parser.
+        long id = database.number("select id from link");
+        noteAndroids(node.bean(Clicks.class), id, 500);
       }
-      await().until(() -> stored() == 50);
+      await().until(() -> stored() == 550);
     }
+  }
+
+  private static void noteAndroids(Clicks clicks, long linkId, int count) {
+    for (int n = 0; n < count; n++) {
+      String userAgent =
+          "Mozilla/5.0 (Linux; Android 14; SM-A%d) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
+              .formatted(n);
+      clicks.note(
+          new Clicks.Raw(
+              new Slot(linkId, Slot.quarterOf(System.currentTimeMillis())),
+              userAgent,
+              "https://r.example/",
+              "NP",
+              null,
+              null));
+      clicks.read();
+    }
+  }
+
+  private static Map<Profile, Long> counts(Batch batch) {
+    Map<Profile, Long> counts = new HashMap<>();
+    Batch.read(batch.toBytes(), (slot, profile, count) -> counts.merge(profile, count, Long::sum));
+    return counts;
+  }
+
+  @Test
+  void aBurstOfNewUserAgentsWaitsForTheParserAndLosesNothing() {
+    Clicks clicks = new Clicks(Cell.one.bean(Countries.class), new SimpleMeterRegistry());
+    noteAndroids(clicks, 1, 5000);
+    Map<Profile, Long> counts = new HashMap<>();
+    for (long stored = 0, turn = 0; stored < 5000 && turn < 5000; turn++) {
+      clicks.parse();
+      Batch batch = clicks.take();
+      counts(batch).forEach((profile, count) -> counts.merge(profile, count, Long::sum));
+      stored += batch.clicks();
+    }
+    assertThat(counts)
+        .isEqualTo(
+            Map.of(
+                new Profile(new Agent(false, "Chrome", "Android", "Mobile"), "r.example", "NP"),
+                5000L));
+  }
+
+  @Test
+  void aClickThatFindsTheParsersQueueFullLosesOnlyItsUserAgent() {
+    SimpleMeterRegistry meters = new SimpleMeterRegistry();
+    Clicks clicks = new Clicks(Cell.one.bean(Countries.class), meters);
+    noteAndroids(clicks, 1, 30_000);
+    Batch batch = clicks.take();
+    assertThat(batch.clicks()).isBetween(10_000L, 20_000L);
+    assertThat(counts(batch)).containsOnlyKeys(new Profile(Agent.SOMEBODY, "r.example", "NP"));
+    assertThat(meters.counter("terse.click.details.dropped").count())
+        .isEqualTo((double) batch.clicks());
   }
 
   @Test
@@ -97,7 +157,7 @@ class ClickFaultsTest {
           new Clicks.Raw(
               new Slot(n, 1), Client.FIREFOX, "https://r" + n + ".example/", "NP", null, null));
       if (n % 1000 == 0) {
-        clicks.read();
+        clicks.finishParsing();
       }
     }
     Batch batch = clicks.take();

@@ -23,6 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class VisitorsTest {
   private static final Agents agents = new Agents();
 
+  private static Agent read(String userAgent) {
+    return Objects.requireNonNullElseGet(
+        agents.recognize(userAgent), () -> agents.parse(userAgent));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -33,12 +38,14 @@ class VisitorsTest {
           Chrome|Android|Mobile|Mozilla/5.0 (Linux; Android 13; CUBOT P80) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36
           Samsung Internet|Android|Tablet|Mozilla/5.0 (Linux; Android 14; SM-X710) AppleWebKit/537.36 (KHTML, like Gecko) SamsungBrowser/27.0 Chrome/125.0.0.0 Safari/537.36
           Facebook|Unknown|Mobile|[FBAN/FB4A;FBAV/401.0.0.24.77;]
+          Facebook|Android|Mobile|Dalvik/2.1.0 (Linux; U; Android 13; SM-A536B Build/TP1A.220624.014) [FBAN/FB4A;FBAV/440.0.0.31.105;]
+          Facebook|Android|Mobile|Dalvik/2.1.0 (Linux; U; Android 14; Pixel 8 Build/AP2A.240805.005) [FBAN/Orca-Android;FBAV/470.0.0.38.109;FBPN/com.facebook.orca;FBLC/en_US;]
+          Unknown|Android|Mobile|Instagram 309.1.0.41.113 Android (33/13; 420dpi; 1080x2340; samsung; SM-A536B; a53x; s5e8825; en_US; 541635890)
           Ecosia Android|Android|Mobile|Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36 (Ecosia android@140.0.0.0)
           Chrome|iOS|Tablet|Mozilla/5.0 (iPad; CPU OS 18_1 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) CriOS/140.0.0.0 Mobile/15E148 Safari/604.1
           """)
   void readsABrowser(String browser, String system, String device, String userAgent) {
-    assertThat(await().until(() -> agents.read(userAgent), Objects::nonNull))
-        .isEqualTo(new Agent(false, browser, system, device));
+    assertThat(read(userAgent)).isEqualTo(new Agent(false, browser, system, device));
   }
 
   @ParameterizedTest
@@ -46,6 +53,7 @@ class VisitorsTest {
       strings = {
         "",
         "curl/8.5.0",
+        "Dalvik/2.1.0 (Linux; U; Android 13; SM-A536B Build/TP1A.220624.014)",
         "Mozilla/5.0 (X11; Linux x86_64) Firefox/140.0 write to ops@a.example",
         "Mozilla/5.0 (X11; Linux x86_64) Chrome/140.0.0.0 Safari/537.36 PTST/1.0",
         "python-requests/2.32",
@@ -61,7 +69,7 @@ class VisitorsTest {
             + " Safari/601.2.4 facebookexternalhit/1.1 Facebot Twitterbot/1.0"
       })
   void knowsABot(String userAgent) {
-    assertThat(await().until(() -> agents.read(userAgent), Objects::nonNull)).isEqualTo(Agent.BOT);
+    assertThat(read(userAgent)).isEqualTo(Agent.BOT);
     assertThat(Cell.one.bean(Clicks.class).isBot(userAgent)).isTrue();
   }
 
