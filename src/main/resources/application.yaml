@@ -28,8 +28,6 @@ spring:
   mvc.publish-request-handled-events: false
   mvc.servlet.load-on-startup: 1
   servlet.multipart.enabled: false
-  # More than there are recurring tasks that use PostgreSQL, so that when it freezes the others go on.
-  task.scheduling.pool.size: 16
   web.resources.add-mappings: false
   web.resources.chain.enabled: false
 

@@ -1,7 +1,7 @@
 package dev.terse;
 
 import dev.terse.platform.configuration.WrongSetting;
-import dev.terse.platform.store.DatabaseWrites;
+import dev.terse.platform.store.DatabaseFault;
 import java.sql.SQLException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,8 @@ final class StartFailure implements SpringBootExceptionReporter, Ordered {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof WrongSetting) {
         return cause.getMessage();
-      } else if (cause instanceof SQLException refused && DatabaseWrites.wereRefused(refused)) {
+      } else if (cause instanceof SQLException refused
+          && DatabaseFault.of(refused) == DatabaseFault.REFUSES_WRITES) {
         return "PostgreSQL refuses writes, because its disk is full or it is read-only.";
       } else if (cause instanceof PortInUseException taken) {
         return "port %s is in use, so choose another with SERVER_PORT or MANAGEMENT_SERVER_PORT."

@@ -10,12 +10,10 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.context.annotation.Bean;
-import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** The application. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
-@EnableScheduling
 public class Terse {
   public static void main(String[] args) {
     boolean serve = args.length > 0 && args[0].equals("serve");
@@ -33,7 +31,10 @@ public class Terse {
               onTerminal()));
     }
     try {
-      var context = SpringApplication.run(Terse.class, args);
+      SpringApplication application = new SpringApplication(Terse.class);
+      application.setRegisterShutdownHook(false);
+      application.addListeners(new CleanStop());
+      var context = application.run(args);
       // This lets somebody migrate a database, or fill a class-data cache, without serving.
       if (context.getEnvironment().getProperty("terse.exit-when-ready", Boolean.class, false)) {
         context.close();

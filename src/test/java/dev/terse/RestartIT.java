@@ -13,6 +13,7 @@ import dev.terse.testing.Relay;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Servers;
 import dev.terse.testing.Slow;
+import dev.terse.testing.Transaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +125,32 @@ class RestartIT {
                       .startsWith("Links are stored in the embedded PostgreSQL in ")
                       .contains("Terse is running"));
     }
+  }
+
+  @Test
+  void aNodeThatWaitsForPostgresCanBeStopped() throws Exception {
+    Database database = new Database();
+    try (Relay relay = new Relay(database.address);
+        Transaction blocker = new Transaction(database)) {
+      relay.cut();
+      try (Jar unreachable = Jar.on(folder, database.settings(relay))) {
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .until(() -> unreachable.output().contains("Waiting for the PostgreSQL"));
+        assertStopsWithoutAStackTrace(unreachable);
+      }
+      blocker.sql.execute("lock table flyway_schema_history");
+      try (Jar migrating = Jar.on(folder, database.settings())) {
+        database.awaitLockWaiters(1);
+        assertStopsWithoutAStackTrace(migrating);
+      }
+    }
+  }
+
+  private static void assertStopsWithoutAStackTrace(Jar node) throws IOException {
+    node.close();
+    assertThat(node.exitCode()).isEqualTo(143);
+    assertThat(node.output()).doesNotContain("\tat ");
   }
 
   @Test

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Slice;
-import dev.terse.platform.store.DatabaseWrites;
+import dev.terse.platform.store.DatabaseFault;
 import dev.terse.platform.store.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.sql.ResultSet;
@@ -142,7 +142,7 @@ public record Audit(JdbcTemplate sql, TransactionTemplate transaction, Clock clo
     try {
       record(caller, action, subject);
     } catch (DataAccessException failure) {
-      if (!DatabaseWrites.wereRefused(failure)) {
+      if (DatabaseFault.of(failure) != DatabaseFault.REFUSES_WRITES) {
         throw failure;
       }
       log.warn(

@@ -7,6 +7,8 @@ import dev.terse.code.ShortCode;
 import dev.terse.host.Domains;
 import dev.terse.link.search.Grouping;
 import dev.terse.link.search.LinkFilter;
+import dev.terse.platform.admission.ExpensiveReads;
+import dev.terse.platform.admission.ExpensiveReads.Kind;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,18 +17,16 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Adds up clicks by link, tag, owner, domain or UTM value. The sums are exact for any range and
  * zone.
  */
 @Component
-public record ReportQueries(
-    JdbcTemplate sql, TransactionTemplate transaction, Domains domains, Clock clock) {
+public record ReportQueries(JdbcClient sql, ExpensiveReads reads, Domains domains, Clock clock) {
   private static final int ROWS_AT_ONCE = 1000;
 
   /**
@@ -82,28 +82,29 @@ public record ReportQueries(
             ? "link_id <> " + RollUp.ALL_LINKS
             : "link_id in (" + filter.idQuery() + ")";
     String report =
-        REPORT.formatted(
-            StatisticsQueries.QUARTERS.formatted(scope), filter.groupQuery(by, "link_id"));
+        REPORT.formatted(RollUpQueries.QUARTERS.formatted(scope), filter.groupQuery(by, "link_id"));
     JdbcClient.StatementSpec statement =
-        JdbcClient.create(sql)
-            .sql(report)
+        sql.sql(report)
             .withFetchSize(ROWS_AT_ONCE)
             .params(filter.parameters())
-            .params(StatisticsQueries.range((compares ? span.previous() : span).from(), span.to()))
+            .params(RollUpQueries.range((compares ? span.previous() : span).from(), span.to()))
             .param("start", span.from().atOffset(ZoneOffset.UTC))
             .param("limit", limit + 1);
-    transaction.executeWithoutResult(
-        status -> {
-          sql.execute(LinkFilter.PLAN_FOR_THESE_VALUES);
-          statement.query(
-              row -> {
-                Long previous = compares ? row.getLong("previous") : null;
-                if (row.getInt("part") == 0) {
-                  reader.total(row.getLong("clicks"), previous);
-                } else {
-                  reader.item(item(by, row, previous));
-                }
-              });
+    RowCallbackHandler pass =
+        row -> {
+          Long previous = compares ? row.getLong("previous") : null;
+          if (row.getInt("part") == 0) {
+            reader.total(row.getLong("clicks"), previous);
+          } else {
+            reader.item(item(by, row, previous));
+          }
+        };
+    reads.run(
+        filter.reader(),
+        Kind.TOTALS,
+        () -> {
+          statement.query(pass);
+          return reader;
         });
   }
 

@@ -45,7 +45,7 @@ record TopLinks(JdbcClient sql, Links links, ClickTotals totals, Domains domains
         group by 1 having sum(clicks) > 0 order by 2 desc, 1 limit %d
         """;
     Map<Long, Long> clicks = new LinkedHashMap<>();
-    sql.sql(query.formatted(StatisticsQueries.QUARTERS.formatted(scope), TOP_LINKS))
+    sql.sql(query.formatted(RollUpQueries.QUARTERS.formatted(scope), TOP_LINKS))
         .params(parameters)
         .query(
             row -> {

@@ -5,6 +5,7 @@ import dev.terse.link.settings.LinkSettings;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
+import dev.terse.platform.store.LateIndexes;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ public record ExternalIds(JdbcTemplate sql, LateIndexes indexes, ThisCell cell) 
     if (!cell.prefixes().own().isEmpty()) {
       return Problem.otherCell("externalId", "");
     }
-    return indexes.has(LateIndexes.EXTERNAL_IDS)
+    return indexes.has(LinkIndexes.EXTERNAL_IDS)
         ? null
         : new Problem(
             ProblemType.UNAVAILABLE,
@@ -37,7 +38,7 @@ public record ExternalIds(JdbcTemplate sql, LateIndexes indexes, ThisCell cell) 
   /** The ID of the link that has each of these external IDs, where a link has it. */
   public Map<ExternalId, Long> holders(Collection<ExternalId> ids) {
     Map<ExternalId, Long> holders = new HashMap<>();
-    if (!ids.isEmpty() && indexes.has(LateIndexes.EXTERNAL_IDS)) {
+    if (!ids.isEmpty() && indexes.has(LinkIndexes.EXTERNAL_IDS)) {
       // The subquery makes PostgreSQL use the index, however many rows it expects.
       sql.query(
           """

@@ -2,6 +2,7 @@ package dev.terse.link;
 
 import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.store.DatabaseFault;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.springframework.dao.PessimisticLockingFailureException;
@@ -64,8 +65,12 @@ public final class LinkTransactions {
     for (int tries = 0; tries < DEADLOCK_TRIES; tries++) {
       try {
         return transaction.execute(status -> work.get());
-      } catch (PessimisticLockingFailureException deadlock) {
-        // PostgreSQL has rolled this one back, so the other can finish.
+      } catch (PessimisticLockingFailureException conflict) {
+        // After a deadlock, the other transaction can now finish. After a time-out, it is still
+        // there.
+        if (DatabaseFault.of(conflict) == DatabaseFault.LOCKED) {
+          throw conflict;
+        }
       }
     }
     throw Problem.busy();

@@ -159,7 +159,7 @@ public class Links {
     try {
       jpa.flush();
     } catch (org.hibernate.exception.ConstraintViolationException refused) {
-      throw LateIndexes.EXTERNAL_IDS.equals(refused.getConstraintName())
+      throw LinkIndexes.EXTERNAL_IDS.name().equals(refused.getConstraintName())
           ? ExternalId.taken()
           : refused;
     }

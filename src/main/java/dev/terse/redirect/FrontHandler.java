@@ -12,6 +12,7 @@ import dev.terse.platform.http.Proxies;
 import dev.terse.platform.http.Site;
 import dev.terse.platform.http.YourlsPath;
 import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -88,15 +89,20 @@ final class FrontHandler extends Handler.Wrapper implements JettyServerCustomize
               ? request
               : Request.serveAs(
                   request, HttpURI.build(request.getHttpURI()).path(path).asImmutable());
-      toSpring(
-          path.startsWith("/actuator/") ? Workers.Lane.OPERATIONS : Workers.Lane.API,
-          routed,
-          response,
-          done);
+      toSpring(laneOf(request, path), routed, response, done);
     } else {
       visit(Visit.of(request, domains.serving(proxies.host(request)), path), response, done);
     }
     return true;
+  }
+
+  private static Workers.Lane laneOf(Request request, String path) {
+    if (path.startsWith("/actuator/")) {
+      return Workers.Lane.OPERATIONS;
+    }
+    boolean reads =
+        HttpMethod.GET.is(request.getMethod()) || HttpMethod.HEAD.is(request.getMethod());
+    return reads ? Workers.Lane.READS : Workers.Lane.API;
   }
 
   private void visit(Visit visit, Response response, Callback done) {

@@ -73,7 +73,7 @@ public record Shares(
       @Nullable Instant expiresAt) {}
 
   /** A share that may be shown now, with its links. */
-  public record Opened(Share share, LinkFilter links) {}
+  public record Opened(Share share, Caller maker, LinkFilter links) {}
 
   public Share create(
       Caller caller, LinkQuery given, @Nullable String givenName, @Nullable Instant expiresAt) {
@@ -157,7 +157,7 @@ public record Shares(
           "This page is no longer shared, or its address is incomplete. Ask whoever sent it for a"
               + " new one.");
     }
-    return new Opened(stored.share(), filters.counting(maker, stored.share().filter()));
+    return new Opened(stored.share(), maker, filters.counting(maker, stored.share().filter()));
   }
 
   private long count(String condition, Object... arguments) {

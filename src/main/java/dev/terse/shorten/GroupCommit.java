@@ -3,7 +3,7 @@ package dev.terse.shorten;
 import static java.util.Objects.requireNonNull;
 
 import dev.terse.platform.http.Problem;
-import dev.terse.platform.store.DatabaseHealth;
+import dev.terse.platform.store.DatabaseFault;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -74,7 +74,7 @@ final class GroupCommit<I, O> implements AutoCloseable {
       group.forEach(entry -> entry.result().complete(results.next()));
     } catch (RuntimeException | Error failure) {
       // After an outage the commit may have gone through, so it must not be tried again.
-      if (group.size() == 1 || DatabaseHealth.explains(failure)) {
+      if (group.size() == 1 || DatabaseFault.explains(failure)) {
         group.forEach(entry -> entry.result().completeExceptionally(failure));
       } else {
         group.forEach(entry -> store(List.of(entry)));

@@ -6,6 +6,7 @@ import dev.terse.link.Draft;
 import dev.terse.link.LinkTransactions;
 import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.store.DatabaseFault;
 import dev.terse.platform.store.DatabaseHealth;
 import java.time.Duration;
 import java.util.Iterator;
@@ -163,7 +164,7 @@ public final class ShortenTransactions implements AutoCloseable {
 
   private List<Outcome> commit(Supplier<List<Outcome>> work) {
     if (database.isDown()) {
-      throw Problem.databaseDown();
+      throw Problem.of(DatabaseFault.UNREACHABLE);
     }
     return transactions.run(work);
   }

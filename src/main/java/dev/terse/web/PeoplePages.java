@@ -67,7 +67,7 @@ record PeoplePages(
               || keys.all().stream()
                   .anyMatch(key -> key.personId() == null && key.owner().equals(owner));
       Stream<Person> heirs = others.stream().filter(other -> !other.owner().equals(owner));
-      long owned = finder.count(LinkFilter.ownedBy(caller, owner).deleted(false), Long.MAX_VALUE);
+      long owned = finder.count(LinkFilter.ownedBy(caller, owner).deleted(false));
       page.addObject("shared", shared)
           .addObject("chosen", person)
           .addObject("owned", owned)

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param query the same as the API takes it
  */
 record Period(LocalDate first, LocalDate last, ZoneId zone, Statistics.Query query) {
+  /** The form's fields that choose it. */
+  static final List<String> FIELDS = List.of("range", "from", "to", "timeZone");
+
   private static final DateTimeFormatter DAY =
       DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH);
 

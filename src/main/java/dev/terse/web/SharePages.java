@@ -3,15 +3,11 @@ package dev.terse.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
-import dev.terse.click.StatisticsQueries;
-import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkQuery;
-import dev.terse.platform.http.Permits;
 import dev.terse.report.Shares;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.UUID;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,19 +20,7 @@ import org.springframework.web.servlet.ModelAndView;
 /** The list of shares, and the page that a share's address shows to anybody. */
 @Controller
 @RequestMapping("/app")
-class SharePages {
-  private final Shares shares;
-  private final StatisticsQueries statistics;
-  private final Clock clock;
-
-  /** Anybody with an address can ask, so they must not take all the connections. */
-  private final Permits permits = new Permits(2, Duration.ofSeconds(3));
-
-  SharePages(Shares shares, StatisticsQueries statistics, Clock clock) {
-    this.shares = shares;
-    this.statistics = statistics;
-    this.clock = clock;
-  }
+record SharePages(Shares shares, SharedCharts charts, Clock clock) {
 
   /** With {@code new}, it has a form for sharing the filter in its address. */
   @GetMapping("/shares")
@@ -64,7 +48,6 @@ class SharePages {
     return Frame.goTo(frame.at("shares"), "unshare");
   }
 
-  /** The address chooses only the period. The links come from the stored filter alone. */
   @GetMapping("/shared/{token}")
   ModelAndView show(Form form, @PathVariable String token, HttpServletResponse response) {
     response.setHeader("X-Robots-Tag", "noindex, nofollow");
@@ -74,13 +57,6 @@ class SharePages {
     }
     ModelAndView page =
         new ModelAndView("app/shared", "name", opened.share().name()).addObject("shared", true);
-    try (var unused = permits.take()) {
-      return form.submit(() -> page.addObject("charts", charts(form, opened.links())), () -> page);
-    }
-  }
-
-  private Charts charts(Form form, LinkFilter links) {
-    Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(links));
-    return Charts.of(statistics.of(links, period.query()), period, clock.instant(), false);
+    return form.submit(() -> page.addObject("charts", charts.of(opened, form)), () -> page);
   }
 }

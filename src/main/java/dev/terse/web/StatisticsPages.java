@@ -67,8 +67,8 @@ record StatisticsPages(
   }
 
   private ModelAndView ofLink(Caller caller, Form form, Link link, ModelAndView part) {
-    LinkFilter one = LinkFilter.everything(caller).among(List.of(link.id()));
-    Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(one));
+
+    Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(link));
     Statistics clicks = statistics.of(link, caller, period.query());
     return part.addObject(
         "charts", Charts.of(clicks, period, clock.instant(), link.codes().size() > 1));

@@ -9,7 +9,9 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -24,6 +26,11 @@ final class Backlog {
   /** An import of a million links fits. */
   static final int LIMIT = 1_000_000;
 
+  /** A request counts only this many events of a webhook. */
+  private static final int COUNTED_AT_ONCE = 10_000;
+
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
   private static final Logger log = LoggerFactory.getLogger(Backlog.class);
 
   private final JdbcTemplate sql;
@@ -35,6 +42,7 @@ final class Backlog {
   private final Counter failed;
   private final Counter givenUp;
   private volatile List<Size> sizes = List.of();
+  private long due = System.nanoTime();
 
   private record Size(UUID webhook, long events, Duration lag) {}
 
@@ -73,15 +81,41 @@ final class Backlog {
     }
   }
 
+  /**
+   * Each webhook's number of waiting events. For a long backlog, it is the result of the latest
+   * check.
+   */
+  Map<UUID, Long> waiting() {
+    Map<UUID, Long> waiting = new HashMap<>();
+    // The order makes PostgreSQL use the index, and not search the events of other webhooks.
+    sql.query(
+        """
+        select id, (select count(*) from (select from webhook_event where webhook_id = w.id order by due_at limit ?) first)
+        from webhook w
+        """,
+        row -> {
+          waiting.put(row.getObject(1, UUID.class), row.getLong(2));
+        },
+        COUNTED_AT_ONCE);
+    for (Size size : sizes) {
+      waiting.computeIfPresent(
+          size.webhook(),
+          (id, counted) -> counted < COUNTED_AT_ONCE ? counted : Math.max(counted, size.events()));
+    }
+    return waiting;
+  }
+
+  /** A check reads every event, so after a slow one the next waits. */
   @Scheduled(fixedDelay = 10, timeUnit = TimeUnit.SECONDS)
-  void check() {
-    database.whileUp(() -> check(LIMIT));
+  void checkWhenDue() {
+    long started = System.nanoTime();
+    if (started - due >= 0) {
+      database.whileUp(() -> check(LIMIT));
+      due = started + Math.min(LONGEST_PAUSE_NANOS, 10 * (System.nanoTime() - started));
+    }
   }
 
   synchronized void check(int limit) {
-    if (receivers.all().isEmpty() && sizes.isEmpty()) {
-      return;
-    }
     sizes =
         sql.query(
             "select webhook_id, count(*), min(created_at) as oldest from webhook_event group by 1",
@@ -92,8 +126,10 @@ final class Backlog {
                     Duration.between(requireNonNull(Times.read(row, "oldest")), clock.instant())));
     for (Size size : sizes) {
       if (receivers.all().stream().noneMatch(webhook -> webhook.id().equals(size.webhook()))) {
-        // A change that was under way while its webhook was removed has left these.
-        outbox.dropUnwanted();
+        boolean more = true;
+        while (more) {
+          more = outbox.dropIfRemoved(size.webhook());
+        }
       } else if (size.events() > limit) {
         int dropped = outbox.trim(size.webhook(), limit);
         givenUp.increment(dropped);

@@ -1,6 +1,7 @@
 package dev.terse.webhook;
 
 import dev.terse.platform.http.Json;
+import dev.terse.platform.store.LateIndexes;
 import dev.terse.platform.store.Times;
 import java.time.Clock;
 import java.time.Duration;
@@ -26,10 +27,12 @@ import org.springframework.util.StringUtils;
  * removed once a receiver has taken it.
  */
 @Component
-record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock) {
+record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock)
+    implements LateIndexes.Source {
   private static final int BATCH_EVENTS = 256;
   private static final int BATCH_BYTES = 256 << 10;
   private static final int ATTEMPTS_KEPT = 50;
+  private static final int DROPPED_AT_ONCE = 10_000;
 
   /**
    * An event on its way into the outbox.
@@ -50,6 +53,14 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock) {
   record Batch(Webhook webhook, List<Waiting> events) {}
 
   record Payload(String type, Instant timestamp, Object data) {}
+
+  /** With a pending list, every erase would have to read through that list. */
+  @Override
+  public List<LateIndexes.Index> lateIndexes() {
+    return List.of(
+        new LateIndexes.Index(
+            "webhook_event_links", "webhook_event using gin (link_ids) with (fastupdate = off)"));
+  }
 
   Event event(String type, List<Long> linkIds, Object data) {
     return new Event(type, linkIds, Json.MAPPER.writeValueAsString(new Payload(type, now(), data)));
@@ -168,17 +179,19 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock) {
   int trim(UUID webhook, int limit) {
     return transaction.execute(
         status -> {
-          // Taking this lock first, as settle does, avoids a deadlock and keeps two nodes from
-          // trimming at once.
-          sql.queryForList("select from webhook where id = ? for update", webhook);
+          // The slow search for the events comes first, and holds no lock. Then the webhook's lock
+          // comes before
+          // those of its events, as in settle, which avoids a deadlock.
           int dropped =
               sql.update(
                   """
-                  delete from webhook_event where ctid = any (array(
-                    select ctid from webhook_event where webhook_id = ? order by created_at desc offset ?))
+                  delete from webhook_event where ctid = any ((
+                    select array(select ctid from webhook_event where webhook_id = ? order by created_at desc, id offset ?)
+                    from webhook where id = ? for update)::tid[])
                   """,
                   webhook,
-                  limit);
+                  limit,
+                  webhook);
           sql.update("update webhook set given_up = given_up + ? where id = ?", dropped, webhook);
           return dropped;
         });
@@ -194,17 +207,25 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock) {
         """
         update webhook_event set link_ids = array_remove(link_ids, erased),
           body = (body::jsonb #- array['data', 'links', (array_position(link_ids, erased) - 1)::text])::text
-        from cast(? as bigint) erased where erased = any (link_ids)
+        from cast(? as bigint) erased where link_ids @> array[erased]
         """,
         linkId);
   }
 
-  /** Drops what waits for webhooks that have been removed. */
-  void dropUnwanted() {
-    sql.update("delete from webhook_event where webhook_id not in (select id from webhook)");
+  /**
+   * Drops some of what waits for a webhook, if that has been removed. Returns whether more may be
+   * left.
+   */
+  boolean dropIfRemoved(UUID webhook) {
     sql.update(
         "delete from webhook_click where not exists (select from webhook where ? = any (events))",
         Webhook.CLICKED);
+    String delete =
+        """
+        delete from webhook_event where not exists (select from webhook where id = ?) and ctid = any (array(
+          select ctid from webhook_event where webhook_id = ? order by due_at limit ? for update skip locked))
+        """;
+    return sql.update(delete, webhook, webhook, DROPPED_AT_ONCE) == DROPPED_AT_ONCE;
   }
 
   private Instant now() {

@@ -32,7 +32,7 @@ import org.springframework.stereotype.Component;
 /** What an admin can do with webhooks. */
 @Component
 public record Webhooks(
-    JdbcTemplate sql, ChangeLog changes, Audit audit, Outbox outbox, Clock clock) {
+    JdbcTemplate sql, ChangeLog changes, Audit audit, Outbox outbox, Backlog backlog, Clock clock) {
   public static final List<String> EVENTS =
       List.of(Webhook.CREATED, Webhook.UPDATED, Webhook.DELETED, Webhook.CLICKED);
 
@@ -49,7 +49,11 @@ public record Webhooks(
       List<String> events,
       @Nullable String tag,
       Instant createdAt,
-      @Schema(description = "The events that have not been delivered yet.") long waiting,
+      @Schema(
+              description =
+                  "The events that have not been delivered yet. Above 10,000, it is the latest"
+                      + " background count.")
+          long waiting,
       @Schema(description = "The events that will never be delivered.") long givenUp,
       @Schema(description = "The key to the signatures. It is shown only when the webhook is made.")
           @Nullable String secret) {}
@@ -116,11 +120,9 @@ public record Webhooks(
   }
 
   public List<View> all() {
+    Map<UUID, Long> waiting = backlog.waiting();
     return sql.query(
-        """
-        select *, (select count(*) from webhook_event where webhook_id = w.id) as waiting
-        from webhook w order by created_at, id
-        """,
+        "select * from webhook order by created_at, id",
         (row, n) ->
             new View(
                 row.getObject("id", UUID.class),
@@ -128,7 +130,7 @@ public record Webhooks(
                 List.of((String[]) row.getArray("events").getArray()),
                 row.getString("tag"),
                 requireNonNull(Times.read(row, "created_at")),
-                row.getLong("waiting"),
+                waiting.getOrDefault(row.getObject("id", UUID.class), 0L),
                 row.getLong("given_up"),
                 null));
   }
@@ -157,7 +159,8 @@ public record Webhooks(
         () -> changes.write(ChangeLog.Topic.WEBHOOKS, "delete from webhook where id = ?", id))) {
       throw notFound();
     }
-    outbox.dropUnwanted();
+    // The next check of the backlog drops the rest.
+    outbox.dropIfRemoved(id);
   }
 
   private static Problem notFound() {

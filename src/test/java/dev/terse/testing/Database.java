@@ -83,9 +83,17 @@ public final class Database {
 
   /** Waits until this many sessions are waiting for a lock. */
   public void awaitLockWaiters(int sessions) {
-    String waiting =
-        "select count(*) from pg_stat_activity where datname = ? and wait_event_type = 'Lock'";
-    await().pollInterval(Duration.ofMillis(10)).until(() -> number(waiting, name) >= sessions);
+
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .pollInterval(Duration.ofMillis(10))
+        .until(() -> lockWaiters() >= sessions);
+  }
+
+  public long lockWaiters() {
+    return number(
+        "select count(*) from pg_stat_activity where datname = ? and wait_event_type = 'Lock'",
+        name);
   }
 
   /** Every row of every table, as text. */

@@ -112,6 +112,10 @@ public sealed class Program implements AutoCloseable permits Jar {
   @Override
   public void close() {
     process.destroy();
-    exitCodeWithin(1);
+    try {
+      exitCodeWithin(1);
+    } finally {
+      kill();
+    }
   }
 }

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.JsonNode;
 
 /** The shared nodes may reach 127.0.0.1. Each test's webhooks are for a tag of its own. */
@@ -286,6 +288,42 @@ class WebhookTest {
       }
       await().untilAsserted(() -> assertThat(clicks(receiver)).isEqualTo(Map.of(code, 5L)));
     }
+  }
+
+  @Test
+  void aLongBacklogIsNotReadToListItOrToEraseALink() throws IOException {
+    try (Receiver receiver = receiver(CHANGES)) {
+      database.sql.update("update webhook set leased_until = 'infinity'");
+      Backlog backlog = Cell.one.bean(Backlog.class);
+      // Holding the backlog's monitor keeps its background check from counting first.
+      synchronized (backlog) {
+        database.sql.update(
+            """
+            insert into webhook_event (webhook_id, due_at, created_at, link_ids, type, body)
+            select id, now(), now(), array[-n], 'link.created', '{}' from webhook, generate_series(1, 25000) n where tag = ?
+            """,
+            tag);
+        assertThat(receiver.listed().path("waiting").asInt()).isEqualTo(10_000);
+        backlog.check(Backlog.LIMIT);
+      }
+      assertThat(receiver.listed().path("waiting").asInt()).isEqualTo(25_000);
+
+      database.sql.execute("analyze webhook_event");
+      JdbcTemplate sql = Cell.one.bean(JdbcTemplate.class);
+      String read =
+          "select seq_tup_read + idx_tup_fetch from pg_stat_xact_user_tables where relname ="
+              + " 'webhook_event'";
+      Cell.one
+          .bean(TransactionTemplate.class)
+          .executeWithoutResult(
+              status -> {
+                long before = sql.queryForObject(read, Long.class);
+                Cell.one.bean(Outbox.class).forget(-7);
+                assertThat(sql.queryForObject(read, Long.class) - before).isBetween(1L, 10L);
+              });
+    }
+    Cell.one.bean(Backlog.class).check(Backlog.LIMIT);
+    assertThat(database.number("select count(*) from webhook_event")).isZero();
   }
 
   @Test

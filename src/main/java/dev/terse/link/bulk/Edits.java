@@ -168,7 +168,7 @@ public final class Edits implements AutoCloseable {
       LinkFilter filter,
       Function<Link, LinkVersion> plan)
       throws InterruptedException {
-    long matched = finder.count(filter, Long.MAX_VALUE);
+    long matched = finder.count(filter);
     job.update(report -> report.plus(matched, 0, 0, List.of()));
     LongFunction<LinkChange> change =
         id ->

@@ -20,15 +20,6 @@ import java.util.stream.Stream;
  * Which links are meant, as a condition on the table {@code link l}. Every value is a parameter.
  */
 public final class LinkFilter {
-  /**
-   * The best index depends on the words or the tag, so PostgreSQL must not reuse an earlier plan.
-   * If no index helps, the server cancels the query before the driver's time-out.
-   */
-  public static final String PLAN_FOR_THESE_VALUES =
-      """
-      set local plan_cache_mode = force_custom_plan; set local jit = off;
-      set local statement_timeout = '25s'
-      """;
 
   private static final int MAX_WORDS = 10;
 
@@ -153,6 +144,11 @@ public final class LinkFilter {
     return patterns.stream()
         .map(name -> text + " like :" + name)
         .collect(Collectors.joining(" or ", "(", ")"));
+  }
+
+  /** The owner on whose behalf these links are read. */
+  public String reader() {
+    return caller.owner();
   }
 
   public boolean isEverything() {

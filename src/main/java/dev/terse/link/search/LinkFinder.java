@@ -9,6 +9,8 @@ import dev.terse.link.LinkView;
 import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.settings.LinkSettings;
+import dev.terse.platform.admission.ExpensiveReads;
+import dev.terse.platform.admission.ExpensiveReads.Kind;
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.RequestMemory;
@@ -22,14 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Lists links a page at a time. A cursor is the last row's sort key, so no page costs more than the
@@ -38,7 +38,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public record LinkFinder(
     JdbcClient sql,
-    TransactionTemplate transaction,
+    ExpensiveReads reads,
     Links links,
     LinkViews views,
     LinkFilters filters,
@@ -130,25 +130,37 @@ public record LinkFinder(
             ? Position.START
             : Position.parse(query.cursor(), sort);
     Slice<Position> slice =
-        Slice.of(planned(() -> rows(sort, filter, after, limit + 1)), limit, Position::bytes);
+        Slice.of(
+            reads.run(filter.reader(), Kind.LOOKUP, () -> rows(sort, filter, after, limit + 1)),
+            limit,
+            Position::bytes);
     memory.reserve(slice.bytes());
     return new Page(
         links.page(idsOf(slice)).stream().map(link -> views.of(link, caller)).toList(),
         slice.next(last -> last.cursor(sort)),
-        Boolean.TRUE.equals(query.total()) ? count(filter, Long.MAX_VALUE) : null);
+        Boolean.TRUE.equals(query.total()) ? count(filter) : null);
+  }
+
+  /** Counts all matching links. */
+  public long count(LinkFilter filter) {
+    return number(Kind.TOTALS, "select count(*) from link l where " + filter.condition(), filter);
   }
 
   /** Stops counting at a limit, since the cost grows with the links that match. */
   public long count(LinkFilter filter, long limit) {
     String query = "select count(*) from (%s limit %s) found".formatted(filter.idQuery(), limit);
-    return planned(() -> select(query, filter).query(Long.class).single());
+    return number(Kind.LOOKUP, query, filter);
   }
 
   /** The visits by people that the matching links have had, in all. */
   public long clicks(LinkFilter filter) {
     String query =
         "select coalesce(sum(t.clicks), 0) from link_total t join link l on id = link_id where ";
-    return planned(() -> select(query + filter.condition(), filter).query(Long.class).single());
+    return number(Kind.TOTALS, query + filter.condition(), filter);
+  }
+
+  private long number(Kind kind, String query, LinkFilter filter) {
+    return reads.run(filter.reader(), kind, () -> select(query, filter).query(Long.class).single());
   }
 
   /**
@@ -157,7 +169,9 @@ public record LinkFinder(
    */
   public List<Long> idsAfter(LinkFilter filter, long after, int limit) {
     String query = filter.idQuery() + " and id + 0 > :after order by id + 0 limit " + limit;
-    return planned(
+    return reads.run(
+        filter.reader(),
+        Kind.DOWNLOAD,
         () -> select(query, filter).param("after", after).query((row, n) -> row.getLong(1)).list());
   }
 
@@ -167,12 +181,10 @@ public record LinkFinder(
         """
         select id from (select id, %s as matches from link l where id = any (:ids) offset 0) found where matches is not true
         """;
-    return planned(
-        () ->
-            select(query.formatted(filter.condition()), filter)
-                .param("ids", ids.toArray(Long[]::new))
-                .query((row, n) -> row.getLong(1))
-                .list());
+    return select(query.formatted(filter.condition()), filter)
+        .param("ids", ids.toArray(Long[]::new))
+        .query((row, n) -> row.getLong(1))
+        .list();
   }
 
   /** The values that the newest links give each UTM parameter, the most used first. */
@@ -196,14 +208,6 @@ public record LinkFinder(
     return values;
   }
 
-  private <T> T planned(Supplier<T> query) {
-    return transaction.execute(
-        status -> {
-          sql.sql(LinkFilter.PLAN_FOR_THESE_VALUES).update();
-          return query.get();
-        });
-  }
-
   /**
    * Returns the IDs of all matching links, a page at a time, with no transaction held between
    * pages. Links that have only one case-sensitive code come first, because an import can add the
@@ -220,7 +224,10 @@ public record LinkFinder(
     Function<Position, Slice<Position>> after =
         row ->
             Slice.of(
-                planned(() -> rows(query, filter, row, MAX_LIMIT + 1)), MAX_LIMIT, Position::bytes);
+                reads.run(
+                    filter.reader(), Kind.DOWNLOAD, () -> rows(query, filter, row, MAX_LIMIT + 1)),
+                MAX_LIMIT,
+                Position::bytes);
     Slice<Position> start = new Slice<>(List.of(new Position(-1, 0, 0)), 0, true);
     return Stream.iterate(start, Objects::nonNull, slice -> slice.next(after))
         .skip(1)

@@ -3,6 +3,8 @@ package dev.terse.link.search;
 import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
 import dev.terse.link.settings.Setting;
+import dev.terse.platform.admission.ExpensiveReads;
+import dev.terse.platform.admission.ExpensiveReads.Kind;
 import dev.terse.platform.http.RequestMemory;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
@@ -15,7 +17,7 @@ import org.springframework.util.StringUtils;
 
 /** The tags on the links within a caller's reach. A tag exists only as long as a link has it. */
 @Component
-public record Tags(JdbcClient sql, LinkFinder finder, RequestMemory memory) {
+public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, RequestMemory memory) {
   private static final int MAX_LISTED = 5000;
 
   private static final int BYTES_A_TAG = 350;
@@ -27,13 +29,16 @@ public record Tags(JdbcClient sql, LinkFinder finder, RequestMemory memory) {
   /** The most used first. */
   public List<Count> all(Caller caller) {
     LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
-    return held(
-        sql.sql(
-                "select tag, count(*) from link l, unnest(tags) tag where tags <> '{}' and %s group by 1 order by 2 desc, 1 limit %d"
-                    .formatted(filter.condition(), MAX_LISTED))
+    String query =
+        """
+        select tag, count(*) from link l, unnest(tags) tag where tags <> '{}' and %s group by 1 order by 2 desc, 1 limit %d
+        """
+            .formatted(filter.condition(), MAX_LISTED);
+    var counts =
+        sql.sql(query)
             .params(filter.parameters())
-            .query((row, n) -> new Count(row.getString(1), row.getLong(2)))
-            .list());
+            .query((row, n) -> new Count(row.getString(1), row.getLong(2)));
+    return held(reads.run(filter.reader(), Kind.TOTALS, counts::list));
   }
 
   /** The tags of the newest tagged links, the most used first, at a cost that does not grow. */

@@ -1,10 +1,10 @@
 package dev.terse.link.upgrade;
 
-import dev.terse.link.LateIndexes;
 import dev.terse.link.Link;
 import dev.terse.link.Links;
 import dev.terse.link.SearchText;
 import dev.terse.platform.store.DatabaseHealth;
+import dev.terse.platform.store.LateIndexes;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.springframework.jdbc.core.JdbcTemplate;

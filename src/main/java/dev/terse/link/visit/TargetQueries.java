@@ -4,6 +4,7 @@ import dev.terse.code.ShortCode;
 import dev.terse.link.CodeLookup;
 import dev.terse.link.settings.LinkState;
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.store.DatabaseFault;
 import dev.terse.platform.store.DatabaseHealth;
 import dev.terse.platform.store.QuickConnections;
 import java.util.concurrent.TimeUnit;
@@ -52,7 +53,7 @@ public final class TargetQueries {
 
   private @Nullable Target find(ShortCode code, String visits) {
     if (database.isDown()) {
-      throw Problem.databaseDown();
+      throw Problem.of(DatabaseFault.UNREACHABLE);
     }
     return DatabaseHealth.retryIfCut(
         () -> {

@@ -41,6 +41,10 @@ public final class Workers implements AutoCloseable {
     VISITS(32, 1024),
     API(64, 256),
     /**
+     * The GET requests of the API and the web app. They may be slow to answer, and slow to be read.
+     */
+    READS(64, 256),
+    /**
      * Bodies that are too large to read ahead, so their sender decides how long a thread is held.
      */
     UPLOADS(16, 64),

@@ -22,9 +22,17 @@ public final class Permits {
     this.patience = patience;
   }
 
+  int waiting() {
+    return free.getQueueLength();
+  }
+
   public Permit take() {
+    return take(patience);
+  }
+
+  public Permit take(Duration wait) {
     try {
-      if (free.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (free.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
         return free::release;
       }
     } catch (InterruptedException stopping) {

@@ -2,8 +2,7 @@ package dev.terse.platform.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.terse.platform.store.DatabaseHealth;
-import dev.terse.platform.store.DatabaseWrites;
+import dev.terse.platform.store.DatabaseFault;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
@@ -12,7 +11,6 @@ import org.eclipse.jetty.io.EofException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.QueryTimeoutException;
 import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 
@@ -102,9 +100,8 @@ public final class Problem extends RuntimeException {
     return new Problem(ProblemType.UNAVAILABLE, "The server is too busy. Try again shortly.");
   }
 
-  public static Problem databaseDown() {
-    return new Problem(
-        ProblemType.UNAVAILABLE, "The database is not answering. Try again shortly.");
+  public static Problem of(DatabaseFault fault) {
+    return new Problem(ProblemType.UNAVAILABLE, fault.explanation());
   }
 
   public static Problem bodyCutShort() {
@@ -128,17 +125,9 @@ public final class Problem extends RuntimeException {
       return Problem.invalid(
           "The method, the path, a parameter or a header holds something that is not allowed.");
     }
-    if (failure instanceof QueryTimeoutException) {
-      return new Problem(
-          ProblemType.UNAVAILABLE, "The request took too long. Narrow it, or try again later.");
-    }
-    if (DatabaseWrites.wereRefused(failure)) {
-      return new Problem(
-          ProblemType.UNAVAILABLE,
-          "The database refuses writes, because its disk is full or it is read-only.");
-    }
-    if (DatabaseHealth.explains(failure)) {
-      return databaseDown();
+    DatabaseFault fault = DatabaseFault.of(failure);
+    if (fault != null) {
+      return of(fault);
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof HttpException refused) {

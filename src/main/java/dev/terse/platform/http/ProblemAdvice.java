@@ -1,6 +1,6 @@
 package dev.terse.platform.http;
 
-import dev.terse.platform.store.DatabaseHealth;
+import dev.terse.platform.store.DatabaseFault;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.TypeMismatchException;
@@ -16,7 +16,7 @@ record ProblemAdvice(ProblemWriter writer) {
   @ExceptionHandler
   void handle(Exception failure, HttpServletRequest request, HttpServletResponse response)
       throws Exception {
-    if (DatabaseHealth.wasCut(failure)) {
+    if (DatabaseFault.wasCut(failure)) {
       // ProblemFilter may try the request again.
       throw failure;
     }

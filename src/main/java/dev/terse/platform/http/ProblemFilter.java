@@ -1,6 +1,6 @@
 package dev.terse.platform.http;
 
-import dev.terse.platform.store.DatabaseHealth;
+import dev.terse.platform.store.DatabaseFault;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -36,7 +36,7 @@ record ProblemFilter(ProblemWriter writer) implements Filter {
           // A page that failed halfway still holds the writer.
           response.reset();
         }
-        if (!mayRetry || !quick || response.isCommitted() || !DatabaseHealth.wasCut(failure)) {
+        if (!mayRetry || !quick || response.isCommitted() || !DatabaseFault.wasCut(failure)) {
           writer.writeFailure(failure, http, (HttpServletResponse) response);
           return;
         }

@@ -1,12 +1,7 @@
 package dev.terse.platform.store;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.Closeable;
-import java.net.SocketTimeoutException;
-import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +9,6 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.registry.HealthContributorRegistry;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -58,46 +52,12 @@ public final class DatabaseHealth implements Closeable {
     connection.setConnectionProperties(server.impatient());
   }
 
-  /**
-   * Whether a failure means that PostgreSQL is unreachable or overloaded, so that a later try may
-   * work.
-   */
-  public static boolean explains(Throwable failure) {
-    // The states mean a lost connection, a lack of resources, a shutdown, a read-only server, a
-    // stalled
-    // transaction, and a lock's time-out. The pool's errors have none.
-    return hasState(failure, "(08|53|57).*|25006|25P03|55P03|");
-  }
-
-  /**
-   * Whether an open connection was closed, so that a new one may work at once. A time-out does not
-   * count.
-   */
-  public static boolean wasCut(Throwable failure) {
-    // A rollback on a connection that the pool has closed fails with no state, and hides the first
-    // failure.
-    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-    return hasState(failure, "0800[36]|57P0[12]|")
-        && !(root instanceof SocketTimeoutException
-            || root instanceof SQLTransientConnectionException);
-  }
-
-  static boolean hasState(Throwable failure, String pattern) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SQLException sql
-          && requireNonNullElse(sql.getSQLState(), "").matches(pattern)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** Runs a read, and runs it once more if its connection turns out to have been cut. */
   public static <T extends @Nullable Object> T retryIfCut(Supplier<T> read) {
     try {
       return read.get();
     } catch (DataAccessException failure) {
-      if (!wasCut(failure)) {
+      if (!DatabaseFault.wasCut(failure)) {
         throw failure;
       }
       return read.get();
@@ -117,7 +77,7 @@ public final class DatabaseHealth implements Closeable {
         work.run();
       }
     } catch (RuntimeException failure) {
-      if (!explains(failure)) {
+      if (!DatabaseFault.explains(failure)) {
         throw failure;
       }
     }
@@ -142,7 +102,7 @@ public final class DatabaseHealth implements Closeable {
       return true;
     } catch (DataAccessException failure) {
       connection.resetConnection();
-      if (wasCut(failure)) {
+      if (DatabaseFault.wasCut(failure)) {
         pools.renew();
       }
       throw failure;

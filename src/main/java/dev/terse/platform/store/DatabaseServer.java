@@ -1,5 +1,6 @@
 package dev.terse.platform.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.platform.configuration.WrongSetting;
@@ -48,7 +49,7 @@ public final class DatabaseServer implements Closeable {
   public static DatabaseServer open(Function<String, @Nullable String> settings) {
     String jdbcUrl = settings.apply("spring.datasource.url");
     String platformUrl = settings.apply("database.url");
-    String folder = requireNonNullElse(settings.apply("terse.data-dir"), "./data");
+    String folder = folder(settings);
     if (jdbcUrl != null) {
       return new DatabaseServer(
           DatabaseAddress.ofJdbc(
@@ -57,8 +58,8 @@ public final class DatabaseServer implements Closeable {
               settings.apply("spring.datasource.password")),
           null);
     }
-    if (platformUrl != null && !EmbeddedPostgres.existsIn(folder)) {
-      return new DatabaseServer(DatabaseAddress.ofPlatform(platformUrl), null);
+    if (!isEmbedded(settings)) {
+      return new DatabaseServer(DatabaseAddress.ofPlatform(requireNonNull(platformUrl)), null);
     }
     EmbeddedPostgres embedded = EmbeddedPostgres.startIn(folder);
     if (platformUrl != null) {
@@ -71,6 +72,16 @@ public final class DatabaseServer implements Closeable {
         Map.of("user", embedded.getUsername(), "password", embedded.getPassword());
     return new DatabaseServer(
         new DatabaseAddress("TERSE_DATA_DIR", embedded.getJdbcUrl(), login), embedded);
+  }
+
+  /** Whether these settings choose the embedded server. */
+  public static boolean isEmbedded(Function<String, @Nullable String> settings) {
+    return settings.apply("spring.datasource.url") == null
+        && (settings.apply("database.url") == null || EmbeddedPostgres.existsIn(folder(settings)));
+  }
+
+  private static String folder(Function<String, @Nullable String> settings) {
+    return requireNonNullElse(settings.apply("terse.data-dir"), "./data");
   }
 
   /** Names the database for people, without any secret. */
@@ -113,7 +124,7 @@ public final class DatabaseServer implements Closeable {
         check();
         return this;
       } catch (SQLException failure) {
-        if (!DatabaseHealth.explains(failure)
+        if (!DatabaseFault.explains(failure)
             || "08004".equals(failure.getSQLState())
             || failure.getCause() instanceof UnknownHostException) {
           throw new WrongSetting(

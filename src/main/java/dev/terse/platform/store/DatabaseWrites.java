@@ -28,11 +28,6 @@ public final class DatabaseWrites {
     health.registerContributor("writes", outage);
   }
 
-  /** Whether a failure means a full disk or a read-only database. */
-  public static boolean wereRefused(Throwable failure) {
-    return DatabaseHealth.hasState(failure, "53100|25006");
-  }
-
   boolean areRefused() {
     return outage.ongoing();
   }
@@ -49,7 +44,7 @@ public final class DatabaseWrites {
       }
     } catch (DataAccessException failure) {
       // Any other failure, such as a lack of permission for the check, says nothing about writes.
-      if (DatabaseHealth.explains(failure)) {
+      if (DatabaseFault.explains(failure)) {
         return;
       }
     }

@@ -15,8 +15,12 @@ import org.springframework.stereotype.Component;
 /** Makes this node's two pools of connections to PostgreSQL, and sees every failure on them. */
 @Component
 final class Pools implements SQLExceptionOverride {
-  /** Frees the locks of a node that is cut off in the middle of a transaction. */
-  static final String IDLE_LIMIT = "idle_in_transaction_session_timeout = '10s'";
+  /**
+   * The first limit frees the locks of a node that is cut off in the middle of a transaction. The
+   * second ends a wait for a lock before the driver's time-out, which would look like an outage.
+   */
+  static final List<String> TIME_LIMITS =
+      List.of("idle_in_transaction_session_timeout = '10s'", "lock_timeout = '25s'");
 
   /**
    * Leaves the search index's pending list to the background merge, unless that falls far behind.
@@ -54,14 +58,18 @@ final class Pools implements SQLExceptionOverride {
             "reWriteBatchedInserts",
             "true");
     HikariDataSource pool = pool("terse", pooled - quickSize(), server.properties(defaults));
-    if (!server.isBehindPooler()) {
-      pool.setConnectionInitSql("set " + IDLE_LIMIT + "; set " + PENDING_LIMIT);
-    }
-    return pool;
+    return withSettings(pool, String.join("; set ", TIME_LIMITS) + "; set " + PENDING_LIMIT);
   }
 
   HikariDataSource quick() {
-    return pool("quick", quickSize(), server.impatient());
+    return withSettings(pool("quick", quickSize(), server.impatient()), "lock_timeout = '1s'");
+  }
+
+  private HikariDataSource withSettings(HikariDataSource pool, String settings) {
+    if (!server.isBehindPooler()) {
+      pool.setConnectionInitSql("set " + settings);
+    }
+    return pool;
   }
 
   private int quickSize() {
@@ -98,9 +106,9 @@ final class Pools implements SQLExceptionOverride {
 
   @java.lang.Override
   public SQLExceptionOverride.Override adjudicate(SQLException failure) {
-    if (DatabaseHealth.wasCut(failure)) {
+    if (DatabaseFault.wasCut(failure)) {
       renew();
-    } else if (DatabaseWrites.wereRefused(failure)) {
+    } else if (DatabaseFault.of(failure) == DatabaseFault.REFUSES_WRITES) {
       writes.refused(failure);
     }
     return SQLExceptionOverride.Override.CONTINUE_EVICT;

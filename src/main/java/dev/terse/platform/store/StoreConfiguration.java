@@ -49,13 +49,14 @@ class StoreConfiguration {
    * own.
    */
   @Bean
-  TransactionExecutionListener limitIdleTransactions(DatabaseServer server, HikariDataSource pool) {
+  TransactionExecutionListener limitTransactions(DatabaseServer server, HikariDataSource pool) {
     return new TransactionExecutionListener() {
       @Override
       public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
         if (failure == null && server.isBehindPooler()) {
           try {
-            new JdbcTemplate(pool).execute("set local " + Pools.IDLE_LIMIT);
+            new JdbcTemplate(pool)
+                .execute("set local " + String.join("; set local ", Pools.TIME_LIMITS));
           } catch (DataAccessException broken) {
             // Throwing here would leave the transaction bound to this thread. Its next statement
             // fails too.

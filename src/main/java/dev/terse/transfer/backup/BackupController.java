@@ -2,6 +2,7 @@ package dev.terse.transfer.backup;
 
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
+import dev.terse.platform.admission.ExpensiveReads;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.store.Digest;
 import io.swagger.v3.oas.annotations.Operation;
@@ -34,10 +35,10 @@ import org.springframework.web.bind.annotation.RestController;
 /** Streams a backup of one moment, while the service runs on. */
 @RestController
 @Tag(name = "Import and export")
-record BackupController(DataSource database, Clock clock, Audit audit) {
+record BackupController(DataSource database, ExpensiveReads reads, Clock clock, Audit audit) {
   static final List<String> TABLES =
       """
-      person audit api_key domain base_host blocked_host link link_event link_total click_batch click_quarter click_day
+      instance person audit api_key domain base_host blocked_host link link_event link_total click_batch click_quarter click_day
       code_tally idempotency import_origin link_path well_known share logo webhook webhook_event webhook_click\
       """
           .transform(BackupController::words);
@@ -45,7 +46,7 @@ record BackupController(DataSource database, Clock clock, Audit audit) {
   /** What belongs to the running deployment, or to work in progress. */
   static final List<String> LEFT_OUT =
       """
-      flyway_schema_history instance change change_clock click_writer sign_in
+      flyway_schema_history change change_clock click_writer sign_in
       import_job import_result import_claim visit_press
       edit_change edit_sample form_receipt import_sample\
       """
@@ -63,7 +64,8 @@ record BackupController(DataSource database, Clock clock, Audit audit) {
       content = @Content(mediaType = "application/zip"))
   void getBackup(Caller caller, HttpServletResponse response) throws SQLException, IOException {
     audit.recordDownload(caller, Audit.Action.BACKUP_STARTED, "everything");
-    try (Connection connection = database.getConnection()) {
+    try (var unused = reads.takeForDownload(caller.owner());
+        Connection connection = database.getConnection()) {
       connection.setAutoCommit(false);
       JdbcTemplate sql = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
       sql.execute("set transaction isolation level repeatable read, read only");
@@ -75,14 +77,7 @@ record BackupController(DataSource database, Clock clock, Audit audit) {
       zip.setLevel(Deflater.BEST_SPEED);
       List<Manifest.Part> parts = new ArrayList<>();
       for (String table : TABLES) {
-        List<String> columns =
-            sql.queryForList(
-                """
-                select attname::text from pg_attribute where attrelid = ?::regclass
-                and attnum > 0 and not attisdropped order by attnum
-                """,
-                String.class,
-                table);
+        List<String> columns = columnsOf(table, sql);
         Manifest.Part part = new Manifest.Part(table, columns, 0, "");
         zip.putNextEntry(new ZipEntry(part.entry()));
         MessageDigest digest = Digest.sha256();
@@ -106,5 +101,21 @@ record BackupController(DataSource database, Clock clock, Audit audit) {
       // This is not in a finally block, because a backup that failed must not look whole.
       zip.finish();
     }
+  }
+
+  /**
+   * The instance's secret decides which side of a split test each visitor gets, so it is kept. Its
+   * ID is not, because a restored copy must not use the original's entries in Redis.
+   */
+  private static List<String> columnsOf(String table, JdbcTemplate sql) {
+    return table.equals("instance")
+        ? List.of("secret")
+        : sql.queryForList(
+            """
+            select attname::text from pg_attribute where attrelid = ?::regclass
+            and attnum > 0 and not attisdropped order by attnum
+            """,
+            String.class,
+            table);
   }
 }

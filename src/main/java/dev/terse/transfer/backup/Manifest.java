@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(
     int format, int schema, Instant createdAt, List<Part> tables, @Nullable Long links) {
-  static final int FORMAT = 2;
+  static final int FORMAT = 3;
   static final String ENTRY = "manifest.json";
 
   /** One table, with the SHA-256 of its entry. */

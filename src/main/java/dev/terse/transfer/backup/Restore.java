@@ -66,9 +66,11 @@ final class Restore {
       }
       target.migrate(Integer.toString(schema));
       connection.setAutoCommit(false);
-      sql.execute("delete from domain");
+
       CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
       for (Manifest.Part part : backup.manifest().tables()) {
+        // Migrations put first rows in some tables.
+        sql.execute("delete from " + part.name());
         try (InputStream in = backup.open(part.entry())) {
           copy.copyIn("copy " + part.target() + " from stdin", in);
         }

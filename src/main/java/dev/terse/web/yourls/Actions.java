@@ -116,7 +116,7 @@ record Actions(
 
   private YourlsReply totals(Caller caller, String name) {
     ObjectNode fields = YourlsReply.object();
-    long count = finder.count(live(caller), Long.MAX_VALUE);
+    long count = finder.count(live(caller));
     fields
         .putObject(name)
         .put("total_links", count)

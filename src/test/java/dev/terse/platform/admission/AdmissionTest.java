@@ -32,6 +32,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.jetty.JettyWebServer;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 @Slow
 class AdmissionTest {
@@ -100,13 +102,30 @@ class AdmissionTest {
       assertThat(program.get("/" + Cell.word()).expect(503).header("Retry-After")).isNotNull();
       assertThat(Cell.browser.get("/" + Cell.word()).expect(503).body()).contains("too busy");
       // This queue has room, but does not move.
-      Cell.admin.get("/api/v1/links").expect(503);
+      Cell.admin.form("/shorten", "url=a.example").expect(503);
+      Cell.admin.get("/api/v1/links").expect(200);
       program.get("/actuator/health/readiness").expect(200);
       assertThat(Cell.admin.metric("terse_requests_shed_total", "api")).isPositive();
     } finally {
       release.complete(null);
     }
     await().until(() -> program.get("/" + Cell.word()).status() == 404);
+  }
+
+  @Test
+  void readersThatHoldAllTheirThreadsDelayNoWriter() throws InterruptedException {
+    CompletableFuture<Void> release = new CompletableFuture<>();
+    try {
+      CountDownLatch stuck = new CountDownLatch(Workers.Lane.READS.threads);
+      occupy(Workers.Lane.READS, Workers.Lane.READS.threads, release, stuck::countDown);
+      stuck.await();
+      occupy(Workers.Lane.READS, Workers.Lane.READS.queue, release, () -> {});
+      Cell.admin.get("/api/v1/links").expect(503);
+      Cell.admin.patch("/api/v1/links/" + Cell.link(""), "{'title':'t'}").expect(200);
+    } finally {
+      release.complete(null);
+    }
+    await().until(() -> Cell.admin.get("/api/v1/links").status() == 200);
   }
 
   @Test
@@ -298,6 +317,31 @@ class AdmissionTest {
       assertThat(answer(fresh)).startsWith("HTTP/1.1 503").contains("Retry-After: 2");
       assertThat(answer(used)).startsWith("HTTP/1.1 200").doesNotContain("HTTP/1.1 503");
     }
+  }
+
+  @Test
+  void everyRecurringTaskHasAThreadThoughAllOthersWait() {
+    assertThat(Cell.one.bean(ScheduledAnnotationBeanPostProcessor.class).getScheduledTasks())
+        .hasSizeGreaterThan(20)
+        .hasSize(
+            Cell.one
+                .bean(ThreadPoolTaskScheduler.class)
+                .getScheduledThreadPoolExecutor()
+                .getCorePoolSize());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/app/sign-in", "/api/v1/export?q=nothing-like-it", "/actuator/health"})
+  void anAnswerThatClosesItsConnectionStillShowsWhereItEnds(String path) throws IOException {
+    String largeHead = get(path).replace("Connection: close", "Cookie: a=" + "x".repeat(9000));
+    for (String request : List.of(get(path), largeHead)) {
+      assertThat(answer(send(request)))
+          .startsWith("HTTP/1.1 200")
+          .contains("Connection: close\r\n", "Transfer-Encoding: chunked\r\n")
+          .endsWith("\r\n0\r\n\r\n");
+    }
+    assertThat(answer(send(get(path).replace("HTTP/1.1", "HTTP/1.0"))))
+        .doesNotContain("Transfer-Encoding");
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.terse.testing.Cell;
 import dev.terse.testing.Database;
 import dev.terse.testing.Node;
 import dev.terse.testing.Relay;
+import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Transaction;
 import java.io.IOException;
@@ -62,7 +63,7 @@ class DatabaseFaultsTest {
   @Test
   void aNodeCutOffInTheMiddleOfAnEditDoesNotBlockTheNext() throws SQLException {
     String path = "/api/v1/links/" + node.admin.shorten("{'url':'" + Cell.url() + "'}");
-    shortenTheIdleLimit();
+    lower("idle_in_transaction_session_timeout", "10s", "2s");
     Relay.Trap silence = relay.holdAnswerTo("update change_clock");
     var cutOff = CompletableFuture.supplyAsync(() -> node.admin.patch(path, "{'title':'lost'}"));
     silence.awaitAnswer();
@@ -78,16 +79,37 @@ class DatabaseFaultsTest {
   }
 
   /**
-   * Checks that every connection has the limit, and then lowers it so that the test need not wait.
+   * Checks that every connection has a limit, and then lowers it so that the test need not wait.
    */
-  private void shortenTheIdleLimit() throws SQLException {
+  private void lower(String limit, String shipped, String value) throws SQLException {
     for (Connection connection : takeEveryConnection()) {
       try (connection) {
         JdbcTemplate sql = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
-        assertThat(sql.queryForObject("show idle_in_transaction_session_timeout", String.class))
-            .isEqualTo("10s");
-        sql.execute("set idle_in_transaction_session_timeout = '2s'");
+        assertThat(sql.queryForObject("show " + limit, String.class)).isEqualTo(shipped);
+        sql.execute("set %s = '%s'".formatted(limit, value));
       }
+    }
+  }
+
+  @Test
+  void aLocksTimeOutIsNotCalledAnOutage() throws SQLException {
+    String code = node.admin.shorten("{'url':'" + Cell.url() + "'}");
+    lower("lock_timeout", "25s", "200ms");
+    try (Transaction editor = new Transaction(database)) {
+      editor.sql.execute("lock table link");
+      List<Reply> replies =
+          List.of(
+              node.admin.patch("/api/v1/links/" + code, "{'title':'t'}"),
+              node.admin.post("/shorten", "{'url':'locked.example'}"),
+              node.admin.get("/api/v1/links"),
+              node.keyless.get("/" + code));
+      assertThat(replies)
+          .allSatisfy(
+              reply ->
+                  assertThat(reply.expect(503).text("detail"))
+                      .startsWith("Another change has locked"));
+    } finally {
+      node.bean(Pools.class).renew();
     }
   }
 
@@ -105,6 +127,8 @@ class DatabaseFaultsTest {
     String code = node.admin.shorten("{'url':'" + Cell.url() + "'}");
     List<Connection> taken = takeEveryConnection();
     try {
+      assertThat(node.admin.post("/shorten", "{'url':'waits.example'}").expect(503).text("detail"))
+          .contains("connections to the database are in use");
       node.keyless.get("/" + code).expect(302);
       await().until(() -> node.admin.metric("terse_clicks_pending") == 0);
       // As another node would.

@@ -52,6 +52,7 @@ class BackupIT {
     }
     Path file = folder.resolve("backup.zip");
     String key;
+    List<String> sides;
     try (Jar source = new Jar(folder, settings)) {
       Client admin = source.client().withKey(Node.ADMIN_KEY);
       JsonNode again = new Importer(admin).run(rows, "").json();
@@ -62,6 +63,12 @@ class BackupIT {
       admin.post("/api/v1/domains", "{'host':'go.example'}").expect(201);
       admin.shorten("{'url':'a.example','alias':'c2','domain':'go.example','password':'p'}");
       admin.delete("/api/v1/links/c0").expect(204);
+      admin
+          .patch(
+              "/api/v1/links/c6",
+              "{'split':[{'url':'a.example','weight':1},{'url':'b.example','weight':1}]}")
+          .expect(200);
+      sides = sidesOfTheSplit(admin);
       admin.asBrowser().get("/c2").expect(302);
       await()
           .atMost(Duration.ofSeconds(20))
@@ -115,6 +122,9 @@ class BackupIT {
     try (Node moved = new Node(target)) {
       Client admin = moved.keyless.withKey(key);
       moved.browser.get("/c0").expect(410);
+      assertThat(sidesOfTheSplit(admin))
+          .isEqualTo(sides)
+          .contains("https://a.example/", "https://b.example/");
       moved.browser.with("Host", "go.example").form("/c2", "password=p").expect(303);
       assertThat(admin.get("/api/v1/links/c2/stats").json().at("/browsers/0/name").asString())
           .isEqualTo("Firefox");
@@ -130,5 +140,18 @@ class BackupIT {
           .expect(200);
       admin.post("/api/v1/domains", "{'host':'next.example'}").expect(201);
     }
+  }
+
+  /** Asks with HEAD, which counts no click. */
+  private static List<String> sidesOfTheSplit(Client client) {
+    return IntStream.range(0, 40)
+        .mapToObj(
+            n ->
+                client
+                    .with("User-Agent", Client.FIREFOX + n)
+                    .send("HEAD", "/c6", null)
+                    .expect(302)
+                    .location())
+        .toList();
   }
 }

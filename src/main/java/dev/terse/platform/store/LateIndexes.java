@@ -1,12 +1,9 @@
-package dev.terse.link;
+package dev.terse.platform.store;
 
-import dev.terse.platform.store.DatabaseHealth;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,7 +15,7 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /**
- * Builds the indexes that came after the first release. A migration would lock the table of links
+ * Builds the indexes that came after the first release. A migration would lock a large table
  * meanwhile, and this does not.
  */
 @Component
@@ -27,32 +24,31 @@ public final class LateIndexes {
 
   private static final Logger log = LoggerFactory.getLogger(LateIndexes.class);
 
-  /** The one index among them that is unique. */
-  static final String EXTERNAL_IDS = "link_external";
+  /**
+   * An index. It is known by its name, so a changed definition needs a new one.
+   *
+   * @param definition what follows "on" in its statement
+   */
+  public record Index(String name, boolean unique, String definition) {
+    public Index(String name, String definition) {
+      this(name, false, definition);
+    }
+  }
 
-  /** These indexes leave out plain links, so they do not slow down making those. */
-  private static final Map<String, String> INDEXES =
-      new TreeMap<>(
-          Map.of(
-              "link_disabled",
-              "(created_at, id) where disabled and not deleted",
-              "link_expiring",
-              "(created_at, id, expires_at) where expires_at is not null",
-              "link_starting",
-              "(created_at, id, starts_at) where starts_at is not null",
-              EXTERNAL_IDS,
-              "(external_id, owner) where external_id is not null",
-              "link_limited",
-              "(created_at, id) where max_visits is not null",
-              "link_outdated_search",
-              "(id) where " + SearchText.OUTDATED));
+  /** A bean that lists the late indexes on its package's tables. */
+  public interface Source {
+    List<Index> lateIndexes();
+  }
+
+  private final List<Index> indexes;
 
   private final DataSource pool;
   private final JdbcTemplate sql;
   private volatile Thread builder = new Thread();
   private volatile boolean built;
 
-  LateIndexes(DataSource pool, JdbcTemplate sql) throws InterruptedException {
+  LateIndexes(DataSource pool, JdbcTemplate sql, List<Source> sources) throws InterruptedException {
+    indexes = sources.stream().flatMap(source -> source.lateIndexes().stream()).toList();
     this.pool = pool;
     this.sql = sql;
     keepBuilding();
@@ -64,8 +60,8 @@ public final class LateIndexes {
     return built;
   }
 
-  boolean has(String name) {
-    return built || !missing().contains(name);
+  public boolean has(Index index) {
+    return built || !missing().contains(index);
   }
 
   /** Builds on a thread that does not hold up a stop, since a large table takes minutes. */
@@ -83,7 +79,7 @@ public final class LateIndexes {
     try {
       built = missing().isEmpty() || buildUnlessAnotherNodeDoes();
     } catch (SQLException | RuntimeException failure) {
-      if (!DatabaseHealth.explains(failure)) {
+      if (!DatabaseFault.explains(failure)) {
         log.warn(
             "An index could not be built, and will be tried again: {}",
             NestedExceptionUtils.getMostSpecificCause(failure).toString());
@@ -110,24 +106,21 @@ public final class LateIndexes {
       // Until its next statement, the transaction would keep a snapshot that the build waits for.
       lock.execute("set local jit = off");
       work.setNetworkTimeout(Runnable::run, 0);
-      for (String name : missing()) {
+      for (Index index : missing()) {
         // A build that was cut off leaves an index that is not valid.
-        statements.execute("drop index concurrently if exists " + name);
+        statements.execute("drop index concurrently if exists " + index.name());
         statements.execute(
-            "create %s index concurrently %s on link %s"
-                .formatted(name.equals(EXTERNAL_IDS) ? "unique" : "", name, INDEXES.get(name)));
+            "create %s index concurrently %s on %s"
+                .formatted(index.unique() ? "unique" : "", index.name(), index.definition()));
       }
       return true;
     }
   }
 
-  private List<String> missing() {
+  private List<Index> missing() {
     List<String> valid =
         sql.queryForList(
-            """
-            select indexrelid::regclass::text from pg_index where indrelid = 'link'::regclass and indisvalid
-            """,
-            String.class);
-    return INDEXES.keySet().stream().filter(name -> !valid.contains(name)).toList();
+            "select indexrelid::regclass::text from pg_index where indisvalid", String.class);
+    return indexes.stream().filter(index -> !valid.contains(index.name())).toList();
   }
 }
