@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads user agents. A new one costs hundreds of regular expressions, so results are cached. */
 final class Agents {
-
   private static final Pattern SANE_NAME = Pattern.compile("[\\p{L}\\d][\\p{L}\\d .()!/+_-]{0,39}");
 
   private final Cache<String, Agent> known =

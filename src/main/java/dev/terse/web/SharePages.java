@@ -21,7 +21,6 @@ import org.springframework.web.servlet.ModelAndView;
 @Controller
 @RequestMapping("/app")
 record SharePages(Shares shares, SharedCharts charts, Clock clock) {
-
   /** With {@code new}, it has a form for sharing the filter in its address. */
   @GetMapping("/shares")
   ModelAndView list(Caller caller, Frame frame, LinkQuery filter, HttpServletRequest request) {

@@ -9,7 +9,6 @@ import dev.terse.link.Link;
 import dev.terse.link.LinkView;
 import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
-import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
@@ -40,7 +39,7 @@ record ShortenPage(
     Domains domains,
     Instance instance,
     Site site) {
-  private static final LinkFinder.Paging RECENT = new LinkFinder.Paging(null, 6, null, null);
+  private static final int RECENT = 6;
 
   /**
    * With {@code made} it shows a new link, and with {@code copy} it fills the form from an existing
@@ -102,11 +101,10 @@ record ShortenPage(
 
   private ModelAndView page(Caller caller) {
     boolean reads = caller.can(Permission.READ);
-    LinkFilter own = LinkFilter.ownedBy(caller, caller.owner()).deleted(false);
     String address = Json.MAPPER.writeValueAsString(site.url().replace("%", "%25") + "/app/?url=");
     String bookmarklet = "javascript:void(open(" + address + "+encodeURIComponent(location.href)))";
     return new ModelAndView("app/shorten", "domains", domains.all())
-        .addObject("recent", reads ? finder.find(caller, own, RECENT).items() : List.of())
+        .addObject("recent", reads ? finder.newest(caller, RECENT) : List.of())
         .addObject("campaigns", reads ? finder.campaignValues(caller) : Map.of())
         .addObject("bookmarklet", bookmarklet);
   }

@@ -67,7 +67,6 @@ record StatisticsPages(
   }
 
   private ModelAndView ofLink(Caller caller, Form form, Link link, ModelAndView part) {
-
     Period period = Period.of(form, clock.instant(), () -> statistics.firstClick(link));
     Statistics clicks = statistics.of(link, caller, period.query());
     return part.addObject(

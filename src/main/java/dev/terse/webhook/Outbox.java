@@ -180,8 +180,7 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock)
     return transaction.execute(
         status -> {
           // The slow search for the events comes first, and holds no lock. Then the webhook's lock
-          // comes before
-          // those of its events, as in settle, which avoids a deadlock.
+          // comes before those of its events, as in settle, which avoids a deadlock.
           int dropped =
               sql.update(
                   """

@@ -20,7 +20,6 @@ import java.util.stream.Stream;
  * Which links are meant, as a condition on the table {@code link l}. Every value is a parameter.
  */
 public final class LinkFilter {
-
   private static final int MAX_WORDS = 10;
 
   private final Caller caller;

@@ -134,11 +134,24 @@ public record LinkFinder(
             reads.run(filter.reader(), Kind.LOOKUP, () -> rows(sort, filter, after, limit + 1)),
             limit,
             Position::bytes);
-    memory.reserve(slice.bytes());
     return new Page(
-        links.page(idsOf(slice)).stream().map(link -> views.of(link, caller)).toList(),
+        viewsOf(slice, caller),
         slice.next(last -> last.cursor(sort)),
         Boolean.TRUE.equals(query.total()) ? count(filter) : null);
+  }
+
+  /**
+   * The caller's own newest links. An index holds them in order, so this is not an expensive read.
+   */
+  public List<LinkView> newest(Caller caller, int limit) {
+    LinkFilter own = LinkFilter.ownedBy(caller, caller.owner()).deleted(false);
+    return viewsOf(
+        Slice.of(rows(NEWEST, own, Position.START, limit), limit, Position::bytes), caller);
+  }
+
+  private List<LinkView> viewsOf(Slice<Position> slice, Caller caller) {
+    memory.reserve(slice.bytes());
+    return links.page(idsOf(slice)).stream().map(link -> views.of(link, caller)).toList();
   }
 
   /** Counts all matching links. */

@@ -63,9 +63,14 @@ record BackupController(DataSource database, ExpensiveReads reads, Clock clock, 
       description = "The backup",
       content = @Content(mediaType = "application/zip"))
   void getBackup(Caller caller, HttpServletResponse response) throws SQLException, IOException {
-    audit.recordDownload(caller, Audit.Action.BACKUP_STARTED, "everything");
-    try (var unused = reads.takeForDownload(caller.owner());
-        Connection connection = database.getConnection()) {
+    try (var unused = reads.takeForDownload(caller.owner())) {
+      audit.recordDownload(caller, Audit.Action.BACKUP_STARTED, "everything");
+      write(response);
+    }
+  }
+
+  private void write(HttpServletResponse response) throws SQLException, IOException {
+    try (Connection connection = database.getConnection()) {
       connection.setAutoCommit(false);
       JdbcTemplate sql = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
       sql.execute("set transaction isolation level repeatable read, read only");

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Database;
+import dev.terse.testing.Login;
 import dev.terse.testing.Node;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Relay;
@@ -70,6 +71,7 @@ class ExpensiveReadsTest {
     String path =
         "/api/v1/" + route.replace("CODE", node.admin.shorten("{'url':'" + Cell.url() + "'}"));
     List<Client> readers = Stream.generate(() -> node.as("admin", Cell.word())).limit(8).toList();
+    Login app = Login.of(node.keyless, Node.ADMIN_KEY);
     try (Transaction blocker = stallStatistics()) {
       var replies = flood(16, n -> readers.get(n % 8).get(path));
       database.awaitLockWaiters(6);
@@ -77,6 +79,7 @@ class ExpensiveReadsTest {
         String code = node.admin.shorten("{'url':'" + Cell.url() + "'}");
         node.admin.patch("/api/v1/links/" + code, "{'title':'t'}").expect(200);
       }
+      assertThat(app.client().get("/app/").expect(200).body()).contains("Your recent links");
       assertThat(database.lockWaiters()).isEqualTo(6);
       blocker.commit();
       assertThat(replies.join()).extracting(Reply::status).containsOnly(200);
