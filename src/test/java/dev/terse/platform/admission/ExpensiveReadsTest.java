@@ -5,15 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
-import dev.terse.testing.Database;
 import dev.terse.testing.Login;
 import dev.terse.testing.Node;
 import dev.terse.testing.Parallel;
-import dev.terse.testing.Relay;
+import dev.terse.testing.RelayedNodeTest;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Transaction;
-import java.io.IOException;
 import java.net.URI;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,35 +20,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A lock on the statistics stands in for a million links. The node's main pool has 12 connections.
  */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Slow
-class ExpensiveReadsTest {
-  private final Database database = new Database();
-  private Relay relay;
-  private Node node;
-
-  @BeforeAll
-  void start() throws IOException {
-    relay = new Relay(database.address);
-    node = new Node(database.settings(relay));
-  }
-
-  @AfterAll
-  void stop() throws IOException {
-    node.close();
-    relay.close();
-  }
-
+class ExpensiveReadsTest extends RelayedNodeTest {
   private Transaction stallStatistics() throws SQLException {
     Transaction blocker = new Transaction(database);
     // The first lock keeps the node's background work from waiting for the second.

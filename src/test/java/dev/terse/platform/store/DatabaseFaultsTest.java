@@ -5,46 +5,24 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.terse.testing.Cell;
-import dev.terse.testing.Database;
-import dev.terse.testing.Node;
 import dev.terse.testing.Relay;
+import dev.terse.testing.RelayedNodeTest;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Transaction;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Faults too narrow for a drill to meet by chance. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Slow
-class DatabaseFaultsTest {
-  private final Database database = new Database();
-  private Relay relay;
-  private Node node;
-
-  @BeforeAll
-  void start() throws IOException {
-    relay = new Relay(database.address);
-    node = new Node(database.settings(relay));
-  }
-
-  @AfterAll
-  void stop() throws IOException {
-    node.close();
-    relay.close();
-  }
-
+class DatabaseFaultsTest extends RelayedNodeTest {
   @Test
   void aLinkIsStoredThoughAnotherHasItsId() {
     node.admin.shorten("{'url':'" + Cell.url() + "'}");
