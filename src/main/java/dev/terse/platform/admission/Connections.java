@@ -73,7 +73,7 @@ final class Connections implements JettyServerCustomizer {
       ((ServerConnector) connector).setAcceptQueueSize(4096);
       HttpConfiguration http =
           connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration();
-      http.addCustomizer(this::prepareAnswer);
+      http.addCustomizer(this::closeIfCrowded);
       ((ServerConnector) connector)
           .addConnectionFactory(GuardedConnection.factory(http, heavyHeads));
       connectors.add(connector);
@@ -84,13 +84,12 @@ final class Connections implements JettyServerCustomizer {
    * Near the limit, or after a large head, a connection ends with its answer so that others get
    * their turn.
    */
-  private Request prepareAnswer(Request request, HttpFields.Mutable responseHeaders) {
+  private Request closeIfCrowded(Request request, HttpFields.Mutable responseHeaders) {
     if (crowded
         || (request.getConnectionMetaData() instanceof GuardedConnection connection
             && connection.isHeavy())) {
       responseHeaders.put(HttpFields.CONNECTION_CLOSE);
     }
-    request.addHttpStreamWrapper(FramedStream::new);
     return request;
   }
 

@@ -56,7 +56,7 @@ final class GuardedConnection extends HttpConnection {
     return hasPermit.get();
   }
 
-  /** Takes a place if the head so far needs one, and returns false if none is free. */
+  /** Takes a permit if the head so far needs one, and returns false if none is free. */
   private boolean admitHead() {
     if (getParser().getHeaderLength() <= LIGHT_HEAD_BYTES || hasPermit.get()) {
       return true;

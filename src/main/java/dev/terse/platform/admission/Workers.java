@@ -92,6 +92,8 @@ public final class Workers implements AutoCloseable {
 
   /** Never waits. Exactly one of {@code work} and {@code refusal} is called. */
   public void take(Lane lane, Request request, Consumer<Request> work, Consumer<Problem> refusal) {
+    // Only a worker writes an answer in several parts.
+    request.addHttpStreamWrapper(FramedStream::new);
     if (request.getLength() > ReadAhead.MAX_BYTES) {
       queue(Lane.UPLOADS, () -> work.accept(request), refusal);
     } else if (request.getLength() > 0

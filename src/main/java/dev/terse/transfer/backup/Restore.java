@@ -66,7 +66,6 @@ final class Restore {
       }
       target.migrate(Integer.toString(schema));
       connection.setAutoCommit(false);
-
       CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
       for (Manifest.Part part : backup.manifest().tables()) {
         // Migrations put first rows in some tables.
