@@ -16,6 +16,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.terse.link.Link;
 import dev.terse.link.edit.LinkEditor;
 import dev.terse.testing.Slow;
+import jakarta.servlet.ServletResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,6 +127,18 @@ class ArchitectureTest {
                   .distinct())
           .containsExactlyInAnyOrder(Path.of("link"), Path.of("transfer/backup"));
     }
+  }
+
+  /** The others send one short answer. */
+  @Test
+  void onlyADownloadStreamsAnAnswer() {
+    assertThat(
+            SOURCE.stream()
+                .flatMap(type -> type.getMethodCallsFromSelf().stream())
+                .filter(call -> call.getTargetOwner().isAssignableTo(ServletResponse.class))
+                .filter(call -> call.getName().matches("getOutputStream|getWriter"))
+                .map(call -> call.getOriginOwner().getSimpleName()))
+        .containsOnly("Download", "ProblemWriter", "ShortenController", "YourlsController");
   }
 
   @Test

@@ -5,10 +5,8 @@ import dev.terse.platform.http.ProblemWriter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.MethodParameter;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.web.SecurityFilterChain;
@@ -17,17 +15,12 @@ import org.springframework.security.web.access.ExceptionTranslationFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
-import org.springframework.web.bind.support.WebDataBinderFactory;
-import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.cors.CorsConfiguration;
 import org.springframework.web.filter.CorsFilter;
-import org.springframework.web.method.support.HandlerMethodArgumentResolver;
-import org.springframework.web.method.support.ModelAndViewContainer;
-import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Identifies callers of the API by their key, and holds them to {@link Routes}. */
 @Configuration(proxyBeanMethods = false)
-class ApiSecurity implements WebMvcConfigurer {
+class ApiSecurity {
 
   @Bean
   SecurityFilterChain api(
@@ -61,26 +54,6 @@ class ApiSecurity implements WebMvcConfigurer {
   RequestRejectedHandler oddRequests(ProblemWriter problems) {
     return (request, response, rejected) ->
         problems.write(Problem.from(rejected), request, response);
-  }
-
-  @Override
-  public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
-    resolvers.add(
-        new HandlerMethodArgumentResolver() {
-          @Override
-          public boolean supportsParameter(MethodParameter parameter) {
-            return parameter.getParameterType() == Caller.class;
-          }
-
-          @Override
-          public Caller resolveArgument(
-              MethodParameter parameter,
-              @Nullable ModelAndViewContainer view,
-              NativeWebRequest request,
-              @Nullable WebDataBinderFactory binders) {
-            return CallerFilter.current();
-          }
-        });
   }
 
   /** Sets up what the API and the web app share, and turns off what only servlet sessions need. */

@@ -1,6 +1,7 @@
 package dev.terse.report;
 
 import dev.terse.access.Caller;
+import dev.terse.access.Download;
 import dev.terse.code.ShortCode;
 import dev.terse.host.DomainRegistry;
 import dev.terse.host.Domains;
@@ -16,7 +17,6 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -82,16 +82,12 @@ record QrController(
       Caller caller,
       @ParameterObject LinkQuery filter,
       @ParameterObject QrStyle.Query query,
-      HttpServletResponse response)
+      Download download)
       throws IOException {
     archive.write(
         filters.listing(caller, filter),
         QrStyle.of(query),
-        () -> {
-          response.setContentType("application/zip");
-          response.setHeader("Content-Disposition", "attachment; filename=terse-qr-codes.zip");
-          return response.getOutputStream();
-        });
+        () -> download.open("application/zip", "terse-qr-codes.zip"));
   }
 
   @PutMapping({"/api/v1/domains/{host}/logo", "/app/admin/domains/{host}/logo"})

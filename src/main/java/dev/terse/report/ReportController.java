@@ -3,6 +3,7 @@ package dev.terse.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
+import dev.terse.access.Download;
 import dev.terse.click.ReportQueries;
 import dev.terse.click.Statistics;
 import dev.terse.link.search.Grouping;
@@ -20,7 +21,6 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -105,7 +105,7 @@ class ReportController {
       Caller caller,
       @ParameterObject LinkQuery query,
       @ParameterObject Question asked,
-      HttpServletResponse response)
+      Download download)
       throws IOException {
     Grouping by = Input.choice("by", requireNonNullElse(asked.by(), "link"), Grouping.class);
     String ending = requireNonNullElse(asked.format(), "json");
@@ -121,14 +121,10 @@ class ReportController {
                   reports.read(filter, by, period, Integer.MAX_VALUE, file);
                   file.finish();
                 })) {
-      response.setContentType(format.mediaType);
-      response.setContentLengthLong(spool.size());
-      if (format != ReportFile.Format.JSON) {
-        response.setHeader(
-            "Content-Disposition",
-            "attachment; filename=terse-report-by-" + by.label() + "." + ending);
-      }
-      Channels.newInputStream(spool.position(0)).transferTo(response.getOutputStream());
+      String name =
+          format == ReportFile.Format.JSON ? null : "terse-report-by-" + by.label() + "." + ending;
+      Channels.newInputStream(spool.position(0))
+          .transferTo(download.ofLength(spool.size()).open(format.mediaType, name));
     }
   }
 

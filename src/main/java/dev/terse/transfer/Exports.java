@@ -1,7 +1,6 @@
 package dev.terse.transfer;
 
 import dev.terse.access.Caller;
-import dev.terse.access.Callers;
 import dev.terse.access.Permission;
 import dev.terse.code.ShortCode;
 import dev.terse.host.Domain;
@@ -14,8 +13,6 @@ import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
-import dev.terse.platform.http.Problem;
-import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.RequestMemory;
 import dev.terse.transfer.file.ExportedCode;
 import java.io.IOException;
@@ -39,8 +36,7 @@ record Exports(
     LinkFinder finder,
     Domains domains,
     ImportResults imported,
-    RequestMemory memory,
-    Callers callers) {
+    RequestMemory memory) {
   /** Programs read columns by position, so these keep their order. Later settings follow them. */
   private static final String FIRST_COLUMNS =
       """
@@ -66,10 +62,6 @@ record Exports(
     Iterable<List<Long>> pages = finder.pages(filter);
     SafeCsv csv = format == Format.CSV ? new SafeCsv(out, COLUMNS) : null;
     for (List<Long> ids : pages) {
-      // A slow reader could otherwise go on reading new links long after losing access.
-      if (!callers.stillHolds(caller)) {
-        throw new Problem(ProblemType.KEY_REQUIRED, "The key or the person has lost access.");
-      }
       for (Link link : links.page(ids)) {
         Map<String, @Nullable Object> values = values(link, caller);
         if (csv != null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
+import dev.terse.access.Download;
 import dev.terse.host.Domains;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFilters;
@@ -22,10 +23,8 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.UUID;
@@ -80,10 +79,7 @@ record TransferController(
       description = "The file's rows, with three more columns",
       content = {@Content(mediaType = "text/csv"), @Content(mediaType = Spreadsheet.XLSX_TYPE)})
   void getImportSheet(
-      Caller caller,
-      @PathVariable UUID id,
-      HttpServletRequest request,
-      HttpServletResponse response)
+      Caller caller, @PathVariable UUID id, HttpServletRequest request, Download download)
       throws IOException {
     String format = QueryString.of(request).getOrDefault("format", new String[] {"csv"})[0];
     Sheets.Format chosen = Input.choice("format", format, Sheets.Format.class);
@@ -93,8 +89,7 @@ record TransferController(
         request.getContentLengthLong(),
         chosen,
         () ->
-            attachment(
-                response,
+            download.open(
                 chosen == Sheets.Format.CSV ? "text/csv;charset=utf-8" : Spreadsheet.XLSX_TYPE,
                 "terse-sheet." + format));
   }
@@ -125,12 +120,11 @@ record TransferController(
       responseCode = "200",
       description = "One row for each link",
       content = @Content(mediaType = "text/csv"))
-  void getImportedRows(Caller caller, @PathVariable UUID id, HttpServletResponse response)
-      throws IOException {
+  void getImportedRows(Caller caller, @PathVariable UUID id, Download download) throws IOException {
     exports.results(
         caller,
         imports.jobs().get(caller, id).id(),
-        download(response, "text/csv", "terse-import.csv"));
+        text(download, "text/csv", "terse-import.csv"));
   }
 
   @GetMapping({"/api/v1/export", "/app/export"})
@@ -143,7 +137,7 @@ record TransferController(
       Caller caller,
       @RequestParam(defaultValue = "csv") @Schema(allowableValues = {"csv", "jsonl"}) String format,
       @ParameterObject LinkQuery query,
-      HttpServletResponse response)
+      Download download)
       throws IOException {
     Exports.Format chosen = Input.choice("format", format, Exports.Format.class);
     LinkFilter filter = filters.listing(caller, query);
@@ -153,19 +147,11 @@ record TransferController(
         caller,
         Audit.Action.EXPORT_STARTED,
         (query.narrows() ? "filtered links" : "all links within reach") + " as " + format);
-    exports.links(caller, filter, chosen, download(response, type, "terse-links." + format));
+    exports.links(caller, filter, chosen, text(download, type, "terse-links." + format));
   }
 
-  private static Writer download(HttpServletResponse response, String type, String name)
-      throws IOException {
+  private static Writer text(Download download, String type, String name) throws IOException {
     return new BufferedWriter(
-        new OutputStreamWriter(attachment(response, type + ";charset=utf-8", name), UTF_8));
-  }
-
-  private static OutputStream attachment(HttpServletResponse response, String type, String name)
-      throws IOException {
-    response.setContentType(type);
-    response.setHeader("Content-Disposition", "attachment; filename=" + name);
-    return response.getOutputStream();
+        new OutputStreamWriter(download.open(type + ";charset=utf-8", name), UTF_8));
   }
 }

@@ -7,11 +7,15 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 
@@ -23,6 +27,8 @@ public final class ProblemWriter {
    * Jetty drops.
    */
   public static final String ACCEPT = "terse.accept";
+
+  private static final Logger log = LoggerFactory.getLogger(ProblemWriter.class);
 
   private final Pages pages;
 
@@ -51,7 +57,12 @@ public final class ProblemWriter {
   public void write(Problem problem, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     if (response.isCommitted()) {
-      throw new IOException("The answer failed after it had begun", problem);
+      // It is too late for a status. Cutting the connection shows that the answer is incomplete.
+      log.info("An answer was cut off: {}", problem.getMessage());
+      ServletContextRequest.getServletContextRequest(request)
+          .getServletChannel()
+          .abort(new EofException(problem));
+      return;
     }
     // A download may have failed before its first bytes went out.
     response.resetBuffer();
@@ -59,6 +70,7 @@ public final class ProblemWriter {
     response.setStatus(problem.status());
     boolean inApp = request.getRequestURI().startsWith("/app/");
     byte[] body = render(problem, request.getHeader("Accept"), inApp, response::setHeader);
+    response.setContentLength(body.length);
     response.getOutputStream().write(body);
   }
 

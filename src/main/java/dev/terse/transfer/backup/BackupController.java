@@ -1,7 +1,9 @@
 package dev.terse.transfer.backup;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
+import dev.terse.access.Download;
 import dev.terse.platform.admission.ExpensiveReads;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.store.Digest;
@@ -9,7 +11,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -35,7 +35,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Streams a backup of one moment, while the service runs on. */
 @RestController
 @Tag(name = "Import and export")
-record BackupController(DataSource database, ExpensiveReads reads, Clock clock, Audit audit) {
+record BackupController(HikariDataSource database, ExpensiveReads reads, Clock clock, Audit audit) {
   static final List<String> TABLES =
       """
       instance person audit api_key domain base_host blocked_host link link_event link_total click_batch click_quarter click_day
@@ -48,7 +48,7 @@ record BackupController(DataSource database, ExpensiveReads reads, Clock clock, 
       """
       flyway_schema_history change change_clock click_writer sign_in
       import_job import_result import_claim visit_press
-      edit_change edit_sample form_receipt import_sample\
+      edit_change edit_sample edit_effect share_move form_receipt import_sample\
       """
           .transform(BackupController::words);
 
@@ -62,23 +62,22 @@ record BackupController(DataSource database, ExpensiveReads reads, Clock clock, 
       responseCode = "200",
       description = "The backup",
       content = @Content(mediaType = "application/zip"))
-  void getBackup(Caller caller, HttpServletResponse response) throws SQLException, IOException {
+  void getBackup(Caller caller, Download download) throws SQLException, IOException {
     try (var unused = reads.takeForDownload(caller.owner())) {
       audit.recordDownload(caller, Audit.Action.BACKUP_STARTED, "everything");
-      write(response);
+      write(download);
     }
   }
 
-  private void write(HttpServletResponse response) throws SQLException, IOException {
+  private void write(Download download) throws SQLException, IOException {
     try (Connection connection = database.getConnection()) {
       connection.setAutoCommit(false);
       JdbcTemplate sql = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
       sql.execute("set transaction isolation level repeatable read, read only");
       // A slow download leaves the transaction idle between tables.
       sql.execute("set local idle_in_transaction_session_timeout = 0");
-      response.setContentType("application/zip");
-      response.setHeader("Content-Disposition", "attachment; filename=terse-backup.zip");
-      ZipOutputStream zip = new ZipOutputStream(response.getOutputStream());
+      ZipOutputStream zip =
+          new ZipOutputStream(download.open("application/zip", "terse-backup.zip"));
       zip.setLevel(Deflater.BEST_SPEED);
       List<Manifest.Part> parts = new ArrayList<>();
       for (String table : TABLES) {
@@ -87,8 +86,7 @@ record BackupController(DataSource database, ExpensiveReads reads, Clock clock, 
         zip.putNextEntry(new ZipEntry(part.entry()));
         MessageDigest digest = Digest.sha256();
         OutputStream out = new BufferedOutputStream(new DigestOutputStream(zip, digest), 1 << 16);
-        CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
-        long rows = copy.copyOut("copy " + part.target() + " to stdout", out);
+        long rows = copy(connection, part, out);
         out.flush();
         parts.add(
             new Manifest.Part(table, columns, rows, HexFormat.of().formatHex(digest.digest())));
@@ -105,6 +103,19 @@ record BackupController(DataSource database, ExpensiveReads reads, Clock clock, 
                       "select count(*) from link where belongs_to is null", Long.class))));
       // This is not in a finally block, because a backup that failed must not look whole.
       zip.finish();
+    }
+  }
+
+  private long copy(Connection connection, Manifest.Part part, OutputStream out)
+      throws SQLException, IOException {
+    try {
+      CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
+      return copy.copyOut("copy " + part.target() + " to stdout", out);
+    } catch (IOException | RuntimeException interrupted) {
+      // The driver leaves the rest of the copy unread, and would take it for the answers to later
+      // queries.
+      database.evictConnection(connection);
+      throw interrupted;
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
+import dev.terse.access.Download;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Body;
@@ -63,7 +64,7 @@ class Specification implements WebMvcConfigurer {
   private final Components found = new Components();
 
   static {
-    SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class, Body.class);
+    SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class, Body.class, Download.class);
   }
 
   @Override
