@@ -107,6 +107,10 @@ public record ShortCode(int domainId, String text) {
     return !trimmed().text.isEmpty() && text.length() <= MAX_SPELLING && text.indexOf('\0') < 0;
   }
 
+  public boolean hasSlash() {
+    return text.indexOf('/') >= 0;
+  }
+
   public ShortCode firstSegment() {
     int slash = text.indexOf('/');
     return slash < 0 ? this : new ShortCode(domainId, text.substring(0, slash));

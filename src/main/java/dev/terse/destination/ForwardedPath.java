@@ -11,9 +11,6 @@ public final class ForwardedPath {
   /** In a path, the parser has escaped the braces. */
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{path}|%7[Bb]path%7[Dd]");
 
-  /** Some servers take a backslash for a slash, and ignore what follows a semicolon. */
-  private static final Pattern DOT_SEGMENT = Pattern.compile("(^|[/\\\\])\\.\\.?($|[/\\\\;])");
-
   private ForwardedPath() {}
 
   /**
@@ -24,6 +21,16 @@ public final class ForwardedPath {
    * @throws IllegalArgumentException with the cause, if this rest cannot be forwarded
    */
   public static String apply(String href, String rest) {
+    String filled = fill(href, rest);
+    // The rest and the text around a placeholder can make such a segment together.
+    if (href.contains("path") && DotSegments.climbs(pathOf(filled))) {
+      throw new RefusedUrl("would make .. a segment of the destination's path");
+    }
+    return filled;
+  }
+
+  /** Does the same as {@link #apply}, but lets the result climb. */
+  public static String fill(String href, String rest) {
     int path = pathStart(href);
     int fragment = UrlParser.indexOrEnd(href, '#');
     int query = Math.min(UrlParser.indexOrEnd(href, '?'), fragment);
@@ -56,8 +63,7 @@ public final class ForwardedPath {
   }
 
   private static String segments(String rest, boolean keepSlashes) {
-    String decoded = Percent.decode(rest);
-    if (decoded.indexOf('.') >= 0 && DOT_SEGMENT.matcher(decoded).find()) {
+    if (DotSegments.mayBeIn(rest)) {
       throw new RefusedUrl("must not have . or .. as a segment");
     }
     return keepSlashes
@@ -78,6 +84,13 @@ public final class ForwardedPath {
 
   public static boolean hasPlaceholderInHost(String href) {
     return PLACEHOLDER.matcher(href).region(0, pathStart(href)).find();
+  }
+
+  /** Empty for a URL with no host, whose path has no segments. */
+  private static String pathOf(String href) {
+    int start = pathStart(href);
+    int end = Math.min(UrlParser.indexOrEnd(href, '?'), UrlParser.indexOrEnd(href, '#'));
+    return start > href.indexOf(':') + 1 ? href.substring(start, end) : "";
   }
 
   private static int pathStart(String href) {

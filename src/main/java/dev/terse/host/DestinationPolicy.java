@@ -45,7 +45,8 @@ public final class DestinationPolicy {
 
   /**
    * The policy for exports from before codes could hold a slash. Their links may lead to a longer
-   * path on this instance's host, and must still open.
+   * path on this instance's host, and must still open. That closes no loop as long as no such path
+   * reaches the link itself, so it must not have a code with a slash, and must not forward paths.
    */
   public DestinationPolicy beforePaths() {
     return new DestinationPolicy(parser, domains, blocked, false);
@@ -69,7 +70,16 @@ public final class DestinationPolicy {
     if (ForwardedPath.hasPlaceholderInHost(href)) {
       throw Problem.invalid(field, "cannot fill {path} in a destination's host");
     }
-    if (Input.reading(field, () -> isShortLink(parser.parse(ForwardedPath.apply(href, "x"))))) {
+    // A visit to the code alone leaves the placeholder empty, which joins the text around it.
+    for (String rest : List.of("", "x")) {
+      refuseShortLink(field, Input.reading(field, () -> ForwardedPath.fill(href, rest)));
+    }
+  }
+
+  /** Checks a stored destination again, which may have been accepted {@link #beforePaths}. */
+  public void refuseShortLink(String field, String href) {
+    if (href.matches("(?s)https?:.*")
+        && isShortLink(Input.reading(field, () -> parser.parse(href)))) {
       throw Problem.invalid(field, "would lead to this instance's own short links");
     }
   }

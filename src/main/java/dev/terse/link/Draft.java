@@ -42,13 +42,13 @@ public record Draft(
   }
 
   /** What storing it under this code would ask of the paths. */
-  public CodePaths.Claim claim(@Nullable String code) {
+  public PathClaims.Claim claim(@Nullable String code) {
     List<ShortCode> codes = new ArrayList<>();
     if (code != null) {
       codes.add(new ShortCode(domainId, code));
     }
     past.otherCodes().forEach(other -> codes.add(other.shortCode()));
-    return new CodePaths.Claim(
+    return new PathClaims.Claim(
         codes, settings.forwardPath() ? codes : List.of(), settings.owner(), maker);
   }
 

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
-import dev.terse.link.CodePaths;
 import dev.terse.link.Draft;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.LinkInserts;
 import dev.terse.link.Links;
+import dev.terse.link.PathClaims;
 import dev.terse.link.settings.ExternalId;
 import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.http.Problem;
@@ -36,7 +36,7 @@ public final class ShortenService {
 
   private final Links links;
   private final LinkInserts inserts;
-  private final CodePaths paths;
+  private final PathClaims paths;
   private final ExternalIds externalIds;
   private final Fill fill;
   private final ShortenMetrics metrics;
@@ -60,7 +60,7 @@ public final class ShortenService {
   ShortenService(
       Links links,
       LinkInserts inserts,
-      CodePaths paths,
+      PathClaims paths,
       ExternalIds externalIds,
       Fill fill,
       ThisCell cell,
@@ -120,7 +120,7 @@ public final class ShortenService {
 
   private Set<Link> attempt(List<Pending> batch) {
     List<Link> candidates = batch.stream().map(this::candidate).toList();
-    List<CodePaths.Claim> claims = new ArrayList<>();
+    List<PathClaims.Claim> claims = new ArrayList<>();
     candidates.forEach(link -> claims.add(batch.get(claims.size()).draft.claim(link.code())));
     Map<Integer, Problem> refusals = paths.claim(claims);
     IntStream allowed = IntStream.range(0, batch.size()).filter(i -> !refusals.containsKey(i));

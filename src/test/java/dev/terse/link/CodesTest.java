@@ -269,6 +269,81 @@ class CodesTest {
   }
 
   @Test
+  void aLaterPlainCodeLocksNobodyOutOfTheirPaths() {
+    Client ann = Cell.one.as("editor", word());
+    Client bob = Cell.one.as("editor", word());
+    String team = word();
+    shorten(ann, team + "/wiki", "").expect(201);
+    shorten(bob, team, "").expect(201);
+    shorten(ann, team + "/hr", ",'forwardPath':true").expect(201);
+    shorten(bob, team + "/bob", "").expect(201);
+    shorten(ann, team + "/bob/login", "").expect(409);
+    admin.patch(api(team), "{'forwardPath':true}").expect(200);
+    shorten(ann, team + "/more", "").expect(409);
+  }
+
+  @Test
+  void anErasedLinkHoldsNoPathButADeletedOneDoes() {
+    Client ann = Cell.one.as("editor", word());
+    Client bob = Cell.one.as("editor", word());
+    String above = word();
+    String below = word();
+    List<String> codes = List.of(above, below + "/page");
+    for (String code : codes) {
+      shorten(bob, code, ",'forwardPath':true").expect(201);
+      bob.delete(api(code)).expect(204);
+    }
+    shorten(ann, above + "/page", "").expect(409);
+    shorten(ann, below, ",'forwardPath':true").expect(409);
+    codes.forEach(code -> admin.post(api(code) + "/erase", null).expect(204));
+    shorten(ann, above + "/page", "").expect(201);
+    shorten(ann, below, ",'forwardPath':true").expect(201);
+  }
+
+  @Test
+  void nobodyStartsForwardingUnderAnotherOwnersForwarder() {
+    Client bob = Cell.one.as("editor", word());
+    String hr = word();
+    shorten(bob, hr + "/pay", "").expect(201);
+    shorten(Cell.one.as("manager", word()), hr, ",'forwardPath':true").expect(201);
+    assertThat(bob.patch(api(hr + "/pay"), "{'forwardPath':true}").expect(409).text("field"))
+        .isEqualTo("forwardPath");
+    bob.patch(api(hr + "/pay"), "{'title':'t'}").expect(200);
+    admin.patch(api(hr), "{'forwardPath':false}").expect(200);
+    bob.patch(api(hr + "/pay"), "{'forwardPath':true}").expect(200);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"abc", "aBc", "ÄbÇ", "a/Bc"})
+  void aCaseSensitiveCodeHoldsItsPathsInEveryLetterCase(String end) {
+    Client ann = Cell.one.as("editor", word());
+    Client bob = Cell.one.as("editor", word());
+    String code = word() + end;
+    Reply report = new Importer(ann).run("url,code,ignoreCase\na.example," + code + ",false", "");
+    assertThat(Importer.summary(report)).isEqualTo("done 1 0 0");
+    shorten(bob, code.toUpperCase(Locale.ROOT) + "/x", "").expect(409);
+    shorten(bob, code.toLowerCase(Locale.ROOT) + "/x", "").expect(409);
+    shorten(bob, code + "d/x", "").expect(201);
+    shorten(ann, code.toUpperCase(Locale.ROOT) + "/x", "").expect(201);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"domian", "Domain", "DOMAIN", "domains", "doman", "omain", "domaim", "odmain"})
+  void aMisspeltDomainChangesNoLink(String typo) {
+    String link = api(Cell.link(""));
+    String query = "?" + typo + "=b.example";
+    assertThat(admin.post(link + "/erase" + query, null).expect(400).text("field")).isEqualTo(typo);
+    admin.form(link + "/erase", query.substring(1)).expect(400);
+    admin.post(link + "/restore" + query, null).expect(400);
+    admin.patch(link + query, "{'title':'t'}").expect(400);
+    admin.delete(link + query).expect(400);
+    assertThat(admin.get(link + "/history" + query).each("action")).containsExactly("created");
+    admin.patch(link + query + "&domain=localhost", "{'title':'t'}").expect(200);
+    admin.delete(link + "?main=1&dominion=1&_=1").expect(204);
+  }
+
+  @Test
   void ofAForwarderAndAnotherOwnersCodeUnderItOnlyOneIsMade() {
     List<String> keys =
         Stream.of(word(), word())

@@ -84,6 +84,14 @@ class ForwardPathTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"/a/.{path}./b, ''", "/a/..{path}, //b", "/a/.%2{path}/b, /e", "/a/%2e{path}%2E, ''"})
+  void theTextAroundAPlaceholderCannotHelpToClimb(String path, String rest) {
+    String code = forwarder(word(), "https://a.example" + path);
+    assertThat(browser.get("/" + code + rest).expect(400).body()).contains("a segment");
+    browser.get("/" + code + "/x").expect(302);
+  }
+
   @Test
   void aBackslashIsEscapedInADestinationAndRefusedInTheApi() throws IOException {
     String code = forwarder(word(), "https://a.example/{path}?q={path}");
@@ -97,7 +105,12 @@ class ForwardPathTest {
   @Test
   void refusesWhatCouldChangeTheHostOrLoopOrGrowWithoutBound() {
     for (String url :
-        List.of("https://{path}.example.com", "https://{path}@example.com", admin.base() + "/")) {
+        List.of(
+            "https://{path}.example.com",
+            "https://{path}@example.com",
+            admin.base() + "/",
+            admin.base() + "/app/.{path}./loop",
+            admin.base() + "/api/%2e{path}./loop")) {
       assertThat(
               admin
                   .post("/shorten", "{'url':'" + url + "','forwardPath':true}")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.terse.testing.Database;
 import dev.terse.testing.Importer;
 import dev.terse.testing.Node;
+import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import dev.terse.testing.Terminal;
 import java.nio.file.Path;
@@ -179,6 +180,29 @@ class RoutingTransferTest {
       assertThat(Importer.summary(importer.run(row.formatted(",\"forwardPath\":false"), "")))
           .isEqualTo("done 0 0 1");
       assertThat(Importer.summary(importer.run(row.formatted(""), ""))).isEqualTo("done 1 0 0");
+    }
+  }
+
+  @Test
+  void aLinkToALongerPathOnTheSameHostCannotBeReachedByOne() {
+    try (Node node = node(new Database())) {
+      String row =
+          "{\"code\":\"%s\",\"url\":\"https://s.example/go/l/a\",\"ignoreCase\":true,\"botClicks\":0,\"visitsSpent\":0,\"forwardQuery\":false}";
+      Importer importer = new Importer(node.admin);
+      assertThat(Importer.summary(importer.run(row.formatted("l/a"), ""))).isEqualTo("done 0 0 1");
+      assertThat(Importer.summary(importer.run(row.formatted("old"), ""))).isEqualTo("done 1 0 0");
+      node.admin.post("/api/v1/links/old/codes", "{'alias':'l/a'}").expect(400);
+      node.admin.patch("/api/v1/links/old", "{'alias':'older','title':'t'}").expect(200);
+
+      node.admin.shorten("{'url':'a.example','alias':'l','forwardPath':true}");
+      node.admin.shorten("{'url':'a.example','alias':'plain'}");
+      node.admin.post("/api/v1/links/plain/codes", "{'alias':'l/a'}").expect(201);
+      for (String code : List.of("l", "plain")) {
+        Reply report = importer.run(row.formatted(code), "update=true");
+        assertThat(report.body()).contains("own short links");
+        assertThat(node.admin.get("/api/v1/links/" + code).text("url"))
+            .isEqualTo("https://a.example/");
+      }
     }
   }
 }

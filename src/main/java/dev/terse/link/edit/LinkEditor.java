@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toList;
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.code.ShortCode;
+import dev.terse.host.DestinationPolicy;
 import dev.terse.link.Code;
-import dev.terse.link.CodePaths;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
 import dev.terse.link.LinkAccess;
@@ -16,6 +16,7 @@ import dev.terse.link.LinkEvent;
 import dev.terse.link.LinkInserts;
 import dev.terse.link.LinkTransactions;
 import dev.terse.link.Links;
+import dev.terse.link.PathClaims;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.settings.ExternalId;
 import dev.terse.link.settings.LinkSettings;
@@ -53,8 +54,9 @@ public record LinkEditor(
     Links links,
     LinkFinder finder,
     LinkInserts inserts,
-    CodePaths paths,
+    PathClaims paths,
     ExternalIds externalIds,
+    DestinationPolicy destinations,
     ChangeRecorder recorder) {
   /** A page ends early once its settings, before and after, have this many characters. */
   private static final int PAGE_CHARS = 1 << 20;
@@ -174,7 +176,7 @@ public record LinkEditor(
     }
     Problem refusal =
         paths
-            .claim(List.of(new CodePaths.Claim(addedCodes, forwarding, edited.owner(), caller)))
+            .claim(List.of(new PathClaims.Claim(addedCodes, forwarding, edited.owner(), caller)))
             .get(0);
     if (refusal != null) {
       throw refusal;
@@ -185,7 +187,20 @@ public record LinkEditor(
           "alias",
           "cannot be added, because the link has " + Code.MAX_CODES + " codes already");
     }
+    refuseLoop(link, edited, added);
     externalIds.claim(link.settings(), edited, claimed);
+  }
+
+  /** Keeps the condition of {@link DestinationPolicy#beforePaths}. */
+  private void refuseLoop(Link link, LinkSettings edited, @Nullable Code added) {
+    if (added != null && added.shortCode().hasSlash()) {
+      edited.urls().forEach(url -> destinations.refuseShortLink("alias", url));
+    } else if (edited.forwardPath()
+        || link.codes().stream().anyMatch(code -> code.shortCode().hasSlash())) {
+      edited.urls().stream()
+          .filter(url -> !link.settings().urls().contains(url))
+          .forEach(url -> destinations.refuseShortLink("url", url));
+    }
   }
 
   private List<LinkEvent.Changed> write(

@@ -42,6 +42,7 @@ class ServerConfiguration implements WebMvcConfigurer {
   @Override
   public void addInterceptors(InterceptorRegistry registry) {
     registry.addInterceptor(new ParameterCheck());
+    registry.addInterceptor(new DomainTypoCheck()).addPathPatterns("/api/v1/links/**");
   }
 
   @Override

@@ -4,12 +4,12 @@ import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
 import dev.terse.host.Domains;
 import dev.terse.link.Code;
-import dev.terse.link.CodePaths;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
 import dev.terse.link.LinkSummaries;
 import dev.terse.link.LinkSummaries.Summary;
 import dev.terse.link.Links;
+import dev.terse.link.PathClaims;
 import dev.terse.link.settings.ExternalId;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.RequestMemory;
@@ -43,7 +43,7 @@ public record Planner(
     LinkSummaries summaries,
     ExternalIds externalIds,
     Origins origins,
-    CodePaths paths,
+    PathClaims paths,
     Domains domains) {
   /**
    * One decision for each row.

@@ -132,7 +132,7 @@ public final class LinkFile {
       throw Problem.invalid(
           "This row is the domain's root, which led nowhere. There is nothing to import.");
     }
-    RowSettings.Read read = settings.of(cells);
+    RowSettings.Read read = settings.of(cells, addresses.stream().anyMatch(ShortAddress::hasSlash));
     String code = given == null || root ? given : services.chosen().imported(given);
     boolean anyCase =
         requireNonNullElse(

@@ -36,6 +36,7 @@ final class RowSettings {
   private final ColumnMap header;
   private final Layout layout;
   private final DestinationPolicy destinations;
+  private final boolean madeBeforePaths;
   private final ImportOptions options;
   private final Consumer<String> warn;
 
@@ -55,11 +56,11 @@ final class RowSettings {
       Consumer<String> warn) {
     this.header = header;
     this.layout = header.layout();
-    boolean madeBeforePaths =
+    madeBeforePaths =
         layout == Layout.TERSE
             && !header.has(Column.of(Setting.FORWARD_PATH))
             && !header.has(Column.OTHER_CODES);
-    this.destinations = madeBeforePaths ? destinations.beforePaths() : destinations;
+    this.destinations = destinations;
     this.options = options;
     this.warn = warn;
     stated =
@@ -73,7 +74,7 @@ final class RowSettings {
             .toList();
   }
 
-  Read of(Cells cells) {
+  Read of(Cells cells, boolean codeHasSlash) {
     LinkPatch patch = cellValues(cells);
     RowPassword password = RowPassword.of(cells, options.update());
     String owner = statedOwner(cells.row());
@@ -83,7 +84,9 @@ final class RowSettings {
             Setting.OWNER,
             requireNonNullElse(
                 owner, requireNonNullElse(options.owner(), options.caller().owner())));
-    LinkSettings settings = patch.check(destinations).applyTo(LinkSettings.ownedBy(""));
+    DestinationPolicy policy =
+        madeBeforePaths && !codeHasSlash ? destinations.beforePaths() : destinations;
+    LinkSettings settings = patch.check(policy).applyTo(LinkSettings.ownedBy(""));
     settings = isStopped(cells) ? settings.with(Setting.DISABLED, true) : settings;
     settings =
         password.hash() == null ? settings : settings.with(Setting.PASSWORD, password.hash());

@@ -78,6 +78,10 @@ record ShortAddress(@Nullable String host, @Nullable String code) {
         || Percent.decode(url).endsWith("/" + row.get(Column.CODE));
   }
 
+  boolean hasSlash() {
+    return code != null && code.contains("/");
+  }
+
   private static ShortAddress inCodeColumn(
       @Nullable String cell, Layout layout, ShortAddress inUrl) {
     if (cell == null || layout == Layout.TERSE || cell.equals(inUrl.code)) {
