@@ -18,4 +18,5 @@ VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=3s --start-period=60s \
     CMD curl -fsS "http://127.0.0.1:${MANAGEMENT_SERVER_PORT:-${SERVER_PORT:-8080}}/actuator/health/readiness"
-ENTRYPOINT ["/app/terse-start"]
+# Temurin's script trusts the files in /certificates if USE_SYSTEM_CA_CERTS is set.
+ENTRYPOINT ["/__cacert_entrypoint.sh", "/app/terse-start"]

@@ -1,7 +1,6 @@
 package dev.terse.access;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
@@ -15,7 +14,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -28,12 +26,11 @@ public record People(
     TransactionTemplate transaction,
     ChangeLog changes,
     Audit audit,
-    List<OwnerUsage> usages,
+    PersonNames names,
     RequestMemory memory,
     Clock clock) {
   private static final int MAX_PEOPLE = 20_000;
   private static final int BYTES_A_PERSON = 1500;
-  private static final int MAX_OWNER = 100;
 
   /** Something that belongs to owners, and that a new person must not inherit. */
   public interface OwnerUsage {
@@ -46,7 +43,12 @@ public record People(
    * @param role null if none matches
    */
   public record Identity(
-      String issuer, String subject, String name, @Nullable String email, @Nullable Role role) {}
+      String issuer,
+      String subject,
+      String name,
+      @Nullable String email,
+      boolean emailVerified,
+      @Nullable Role role) {}
 
   /** A change to a person. What is left out stays as it is. */
   @Schema(name = "PersonPatch")
@@ -99,9 +101,9 @@ public record People(
         id,
         identity.issuer(),
         identity.subject(),
-        identity.name(),
+        names.name(identity),
         identity.email(),
-        freeOwner(requireNonNullElse(identity.email(), identity.name())),
+        names.owner(identity),
         role.name(),
         Times.toSql(clock.instant()));
     Person person = get(id);
@@ -116,7 +118,7 @@ public record People(
     Role role = identity.role();
     sql.update(
         "update person set name = ?, email = ?, role = ?, signed_in_at = ? where id = ?",
-        identity.name(),
+        names.name(identity),
         identity.email(),
         role == null ? null : role.name(),
         Times.toSql(clock.instant()),
@@ -135,7 +137,8 @@ public record People(
   }
 
   public Person change(Caller caller, UUID id, Patch patch) {
-    String owner = patch.owner() == null ? null : Input.line("owner", patch.owner(), MAX_OWNER);
+    String owner =
+        patch.owner() == null ? null : Input.line("owner", patch.owner(), PersonNames.MAX_OWNER);
     Boolean disabled = patch.disabled();
     return transaction.execute(status -> change(caller, id, owner, disabled));
   }
@@ -175,41 +178,17 @@ public record People(
    * The lock on the person keeps a first key from slipping in meanwhile.
    */
   private Person changed(UUID id) {
-    if (exists("api_key where person_id = ?", id)) {
+    if (!sql.queryForList("select from api_key where person_id = ? limit 1", id).isEmpty()) {
       changes.record(ChangeLog.Topic.KEYS, List.of(""));
     }
     return get(id);
-  }
-
-  /** Returns the wanted name if nobody and nothing has it, or else that name with a number. */
-  private String freeOwner(String wanted) {
-    String stem =
-        wanted.codePointCount(0, wanted.length()) <= MAX_OWNER - 10
-            ? wanted
-            : wanted.substring(0, wanted.offsetByCodePoints(0, MAX_OWNER - 10));
-    return Stream.iterate(1, n -> n + 1)
-        .map(n -> n == 1 ? stem : stem + " (" + n + ")")
-        .filter(owner -> !isTaken(owner))
-        .findFirst()
-        .orElseThrow();
-  }
-
-  private boolean isTaken(String owner) {
-    return owner.equals(Caller.KEYLESS)
-        || exists("person where ? = any (former_owners || owner)", owner)
-        || exists("api_key where owner = ?", owner)
-        || usages.stream().anyMatch(usage -> usage.isUsedBy(owner));
-  }
-
-  private boolean exists(String rows, Object argument) {
-    return !sql.queryForList("select from " + rows + " limit 1", argument).isEmpty();
   }
 
   private int count() {
     return requireNonNull(sql.queryForObject("select count(*) from person", Integer.class));
   }
 
-  private List<Person> select(String condition, Object... arguments) {
+  List<Person> select(String condition, Object... arguments) {
     return sql.query(
         "select " + Person.COLUMNS + " from person p where " + condition,
         (row, n) -> Person.read(row),

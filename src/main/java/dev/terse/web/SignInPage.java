@@ -2,6 +2,7 @@ package dev.terse.web;
 
 import dev.terse.access.SignIns;
 import dev.terse.access.oidc.SingleSignOn;
+import dev.terse.destination.DotSegments;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.stereotype.Controller;
@@ -33,14 +34,23 @@ record SignInPage(SignIns signIns, SingleSignOn singleSignOn) {
   @GetMapping("/sign-in/oidc")
   ModelAndView toProvider(Form form, HttpServletRequest request, HttpServletResponse response) {
     return form.submit(
-        () -> Frame.goTo(singleSignOn.start(form.value("next"), request, response), null),
+        () ->
+            Frame.goTo(
+                singleSignOn.start(
+                    form.value("next"), form.touches("otherAccount"), request, response),
+                null),
         this::show);
   }
 
   @GetMapping("/sign-in/oidc/callback")
   ModelAndView fromProvider(
       Frame frame, Form form, HttpServletRequest request, HttpServletResponse response) {
-    return form.submit(() -> goOn(frame, singleSignOn.finish(request, response)), this::show);
+    return form.submit(
+        () -> {
+          singleSignOn.finish(next -> form.set("next", next), request, response);
+          return goOn(frame, form.value("next"));
+        },
+        this::show);
   }
 
   @PostMapping("/sign-out")
@@ -52,7 +62,7 @@ record SignInPage(SignIns signIns, SingleSignOn singleSignOn) {
   /** Only a page of this app is accepted, or a sign-in could send people anywhere. */
   private static ModelAndView goOn(Frame frame, String next) {
     boolean own =
-        next.matches("/app/[a-z?][!-~]{0,8000}") && !next.split("\\?", 2)[0].contains("..");
+        next.matches("/app/[a-z?][!-~]{0,8000}") && !DotSegments.mayBeIn(next.split("[?#]", 2)[0]);
     return Frame.goTo(frame.at(own ? next.substring("/app/".length()) : ""), null);
   }
 }

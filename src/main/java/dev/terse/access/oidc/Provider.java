@@ -11,7 +11,9 @@ import dev.terse.platform.http.Site;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -20,7 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ParameterizedTypeReference;
-import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.converter.FormHttpMessageConverter;
 import org.springframework.security.authentication.AuthenticationProvider;
 import org.springframework.security.oauth2.client.authentication.OAuth2LoginAuthenticationToken;
@@ -48,7 +51,8 @@ import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.stereotype.Component;
-import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 import org.springframework.web.client.RestTemplate;
@@ -65,7 +69,8 @@ final class Provider {
 
   private final OidcSettings settings;
   private final Site site;
-  private final SimpleClientHttpRequestFactory requests = new SimpleClientHttpRequestFactory();
+  private final SingletonSupplier<ClientHttpRequestFactory> requests =
+      SingletonSupplier.of(Provider::newRequests);
 
   /** A provider that hangs can hold only this many of the threads that also serve keys. */
   private final Semaphore calls = new Semaphore(16);
@@ -83,22 +88,45 @@ final class Provider {
   Provider(OidcSettings settings, Site site) {
     this.settings = settings;
     this.site = site;
-    requests.setConnectTimeout(PATIENCE);
-    requests.setReadTimeout(PATIENCE);
   }
 
-  Start start(HttpServletRequest request) {
+  /** Java's own client uses the trust store and the proxy that the system properties name. */
+  private static ClientHttpRequestFactory newRequests() {
+    var factory =
+        new JdkClientHttpRequestFactory(
+            HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NORMAL)
+                .connectTimeout(PATIENCE)
+                .build());
+    factory.setReadTimeout(PATIENCE);
+    return factory;
+  }
+
+  /** With {@code otherAccount}, the provider must not go on with the account that it remembers. */
+  Start start(HttpServletRequest request, boolean otherAccount) {
     ClientRegistration registration = call(Client::registration);
-    OAuth2AuthorizationRequest asked =
-        requireNonNull(
-            new DefaultOAuth2AuthorizationRequestResolver(id -> registration, "/")
-                .resolve(request, ID));
+    var resolver = new DefaultOAuth2AuthorizationRequestResolver(id -> registration, "/");
+    if (otherAccount) {
+      resolver.setAuthorizationRequestCustomizer(
+          asked -> asked.additionalParameters(Map.of("prompt", accountPrompt(registration))));
+    }
+    OAuth2AuthorizationRequest asked = requireNonNull(resolver.resolve(request, ID));
     return new Start(
         asked.getAuthorizationRequestUri(),
         new Attempt(
             requireNonNull(asked.getState()),
             requireNonNull(asked.getAttribute(OidcParameterNames.NONCE)),
             requireNonNull(asked.getAttribute(PkceParameterNames.CODE_VERIFIER))));
+  }
+
+  /** Many providers ignore select_account, so it is used only where it is announced. */
+  private static String accountPrompt(ClientRegistration registration) {
+    Object prompts =
+        registration.getProviderDetails().getConfigurationMetadata().get("prompt_values_supported");
+    return prompts instanceof Collection<?> known && known.contains("select_account")
+        ? "select_account"
+        : "login";
   }
 
   /**
@@ -165,7 +193,7 @@ final class Provider {
   private Client discover() {
     Map<String, Object> document =
         RestClient.builder()
-            .requestFactory(requests)
+            .requestFactory(requests.obtain())
             .build()
             .get()
             .uri(URI.create(settings.discoveryUrl()))
@@ -173,6 +201,7 @@ final class Provider {
             .body(new ParameterizedTypeReference<Map<String, Object>>() {});
     Object issuer = document == null ? null : document.get("issuer");
     if (document == null || !settings.issuer().equals(issuer)) {
+      logFailure("The provider names the issuer " + issuer);
       throw new Problem(
           ProblemType.UNAVAILABLE,
           "The sign-in provider names another issuer than TERSE_OIDC_ISSUER does. The two must be"
@@ -192,7 +221,7 @@ final class Provider {
     var tokens = new RestClientAuthorizationCodeTokenResponseClient();
     tokens.setRestClient(
         RestClient.builder()
-            .requestFactory(requests)
+            .requestFactory(requests.obtain())
             .configureMessageConverters(
                 converters ->
                     converters
@@ -200,7 +229,7 @@ final class Provider {
                         .addCustomConverter(new OAuth2AccessTokenResponseHttpMessageConverter()))
             .defaultStatusHandler(new OAuth2ErrorResponseErrorHandler())
             .build());
-    RestTemplate rest = new RestTemplate(requests);
+    RestTemplate rest = new RestTemplate(requests.obtain());
     var userInfo = new DefaultOAuth2UserService();
     userInfo.setRestOperations(rest);
     var users = new OidcUserService();
@@ -224,9 +253,11 @@ final class Provider {
    */
   private OAuth2TokenValidatorResult validate(Jwt token, ClientRegistration registration) {
     if (!settings.issuer().equals(token.getClaimAsString("iss"))) {
+      logFailure("Its ID token has the issuer " + token.getClaimAsString("iss"));
       throw refused("Its ID token comes from another issuer than TERSE_OIDC_ISSUER.");
     } else if (!requireNonNullElse(token.getAudience(), List.<String>of())
         .contains(settings.clientId())) {
+      logFailure("Its ID token has the audience " + token.getAudience());
       throw refused("Its ID token is for another audience than TERSE_OIDC_CLIENT_ID.");
     }
     return new OidcIdTokenValidator(registration).validate(token);
@@ -234,9 +265,7 @@ final class Provider {
 
   private static Problem explain(RuntimeException failure) {
     Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-    log.warn(
-        "A single sign-on failed: {}",
-        StringUtils.truncate(root.toString().replaceAll("\\p{Cc}", " "), 500));
+    logFailure(root.toString());
     if (root instanceof IOException
         || !(failure instanceof OAuth2AuthenticationException refusal)) {
       return new Problem(
@@ -244,19 +273,30 @@ final class Provider {
           "The sign-in provider is not answering properly. Try again shortly, or sign in with a"
               + " key.");
     }
+    String error = refusal.getError().getErrorCode();
+    // Spring reads the provider's error only from a 400, and a wrong secret usually gets 401.
+    boolean unauthorized =
+        error.equals("invalid_token_response")
+            && root instanceof HttpClientErrorException.Unauthorized;
     return refused(
-        switch (refusal.getError().getErrorCode()) {
+        switch (unauthorized ? "invalid_client" : error) {
+          case "invalid_client" ->
+              "It did not accept Terse's client ID or secret. An admin should check"
+                  + " TERSE_OIDC_CLIENT_ID and TERSE_OIDC_CLIENT_SECRET.";
           case "invalid_nonce" -> "Its ID token has the nonce of another sign-in.";
           case "invalid_id_token" ->
               "Its ID token has expired, has a wrong signature or lacks a claim.";
           case "invalid_grant" -> "Its code has expired or was used before. Sign in again.";
           default ->
-              "It did not accept Terse's request. An admin can find the cause in the server's log,"
-                  + " and should check TERSE_OIDC_CLIENT_SECRET.";
+              "It did not accept Terse's request. An admin can find the cause in the server's log.";
         });
   }
 
   private static Problem refused(String cause) {
     return new Problem(ProblemType.FORBIDDEN, "The provider's answer was refused. " + cause);
+  }
+
+  private static void logFailure(String cause) {
+    log.warn("A single sign-on failed: {}", Claims.line(cause, 1000));
   }
 }

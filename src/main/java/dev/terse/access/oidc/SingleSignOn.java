@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.access.People;
 import dev.terse.access.RateLimits;
 import dev.terse.access.SignIns;
-import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -16,11 +15,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.http.ResponseCookie;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.stereotype.Component;
@@ -45,7 +44,7 @@ public record SingleSignOn(
   /** Browsers drop a cookie of over 4 KiB. */
   private static final int MAX_NEXT = 2400;
 
-  private static final int MAX_NAME = 100;
+  private static final Logger log = LoggerFactory.getLogger(SingleSignOn.class);
 
   private record Pending(Provider.Attempt attempt, String next) {}
 
@@ -58,9 +57,10 @@ public record SingleSignOn(
   }
 
   /** Returns the provider's address to send the browser to. */
-  public String start(String next, HttpServletRequest request, HttpServletResponse response) {
+  public String start(
+      String next, boolean otherAccount, HttpServletRequest request, HttpServletResponse response) {
     requireOn();
-    Provider.Start start = provider.start(request);
+    Provider.Start start = provider.start(request, otherAccount);
     Pending pending = new Pending(start.attempt(), next.length() > MAX_NEXT ? "" : next);
     setCookie(
         response,
@@ -72,8 +72,13 @@ public record SingleSignOn(
     return start.url();
   }
 
-  /** Signs the browser in, and returns the page that it first asked for. */
-  public String finish(HttpServletRequest request, HttpServletResponse response) {
+  /**
+   * Signs the browser in.
+   *
+   * @param next is told the page that the browser first asked for, also if the sign-in is refused
+   */
+  public void finish(
+      Consumer<String> next, HttpServletRequest request, HttpServletResponse response) {
     requireOn();
     String state = requireNonNullElse(request.getParameter("state"), "");
     Pending pending =
@@ -84,66 +89,61 @@ public record SingleSignOn(
                         "This sign-in has the wrong state: it began in another browser, was"
                             + " finished before, or took over 15 minutes. Sign in again."));
     setCookie(response, state, "", Duration.ZERO);
-    String code = request.getParameter("code");
-    if (code == null || code.isBlank()) {
-      throw refused(
-          "The provider did not sign you in. It answered "
-              + line(requireNonNullElse(request.getParameter("error"), "with no code"), MAX_NAME)
-              + ".");
-    }
-    admit(
+    next.accept(pending.next());
+    OidcUser user =
         limits.singleSignOn(
-            proxies.client(request), () -> provider.finish(pending.attempt(), code)),
-        request,
-        response);
-    return pending.next();
+            proxies.client(request), () -> provider.finish(pending.attempt(), code(request)));
+    Claims claims = Claims.of(user, settings.groupsClaim());
+    try {
+      admit(claims, request, response);
+    } catch (Problem refused) {
+      log.warn(
+          "A single sign-on was refused with the message \"{}\" {}{}",
+          refused.getMessage(),
+          claims.forLog(),
+          claims.names().contains(settings.groupsClaim())
+              ? ""
+              : " To get groups, check TERSE_OIDC_SCOPES and TERSE_OIDC_GROUPS_CLAIM.");
+      throw refused;
+    }
   }
 
-  private void admit(OidcUser user, HttpServletRequest request, HttpServletResponse response) {
-    String subject = Input.line("The provider's subject", user.getSubject(), 255);
-    String email =
-        text(user, "email")
-            .map(address -> Input.line("The provider's e-mail address", address, 320))
-            .orElse(null);
-    String name =
-        line(
-            text(user, "name")
-                .or(() -> text(user, "preferred_username"))
-                .orElse(requireNonNullElse(email, subject)),
-            MAX_NAME);
-    Object claim = user.getClaims().get(settings.groupsClaim());
-    List<String> groups =
-        (claim instanceof Collection<?> many ? many.stream() : Stream.ofNullable(claim))
-            .map(String::valueOf)
-            .toList();
-    boolean verified = "true".equals(String.valueOf(user.getClaims().get("email_verified")));
+  private static String code(HttpServletRequest request) {
+    String code = request.getParameter("code");
+    if (code != null && !code.isBlank()) {
+      return code;
+    }
+    String error =
+        Claims.line(requireNonNullElse(request.getParameter("error"), "with no code"), 100);
+    String description = requireNonNullElse(request.getParameter("error_description"), "none");
+    log.warn(
+        "The provider refused a single sign-on. It answered {}, and its description is: {}",
+        error,
+        Claims.line(description, 1000));
+    throw refused("The provider did not sign you in. It answered " + error + ".");
+  }
+
+  private void admit(Claims claims, HttpServletRequest request, HttpServletResponse response) {
     RoleRules rules = RoleRules.parse(settings.roles());
     People.Identity identity =
         new People.Identity(
-            settings.issuer(), subject, name, email, rules.roleOf(groups, verified ? email : null));
+            settings.issuer(),
+            claims.subject(),
+            claims.name(),
+            claims.email(),
+            claims.emailVerified(),
+            rules.roleOf(claims.groups(), claims.emailVerified() ? claims.email() : null));
     if (!signIns.begin(identity, Duration.ofHours(settings.sessionHours()), request, response)) {
+      String account = requireNonNullElse(claims.email(), claims.name());
       throw refused(
-          rules.roleOf(groups, email) != null
+          rules.roleOf(claims.groups(), claims.email()) != null
               ? "The provider has not verified your e-mail address, and your role in Terse depends"
                   + " on it."
-              : "You have no role in Terse, because neither your groups nor your e-mail address"
-                  + " match TERSE_OIDC_ROLES. Ask an admin for access.");
+              : "The account "
+                  + account
+                  + " has no role in Terse, because neither its groups nor its e-mail address match"
+                  + " TERSE_OIDC_ROLES. Use another account, or ask an admin for access.");
     }
-  }
-
-  private static Optional<String> text(OidcUser user, String claim) {
-    return user.getClaims().get(claim) instanceof String value && !value.isBlank()
-        ? Optional.of(value)
-        : Optional.empty();
-  }
-
-  /**
-   * A name that is too long or has control characters is tidied, because it should not keep anybody
-   * out.
-   */
-  private static String line(String text, int max) {
-    int[] kept = text.replaceAll("[\\p{Cc}\\p{Cs}]", "?").strip().codePoints().limit(max).toArray();
-    return new String(kept, 0, kept.length);
   }
 
   private static Optional<Pending> pending(String state, HttpServletRequest request) {
