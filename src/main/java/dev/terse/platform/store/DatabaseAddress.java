@@ -1,9 +1,11 @@
 package dev.terse.platform.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.destination.Percent;
 import dev.terse.platform.configuration.WrongSetting;
+import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -33,13 +35,30 @@ record DatabaseAddress(String setting, String url, Map<String, String> propertie
     String example = "postgres://user:password@host:5432/terse";
     Matcher parts = PLATFORM_URL.matcher(url);
     WrongSetting.unless(parts.matches(), "DATABASE_URL", "must look like " + example);
-    String place = parts.group(3).contains("/") ? parts.group(3) : parts.group(3) + "/";
+    String query = requireNonNullElse(parts.group(4), "?").replace("+", "%2B");
     return parse(
         "DATABASE_URL",
         example,
-        "jdbc:postgresql://" + place + requireNonNullElse(parts.group(4), "").replace("+", "%2B"),
+        "jdbc:postgresql://" + place(parts.group(3), parameters(query.substring(1))) + query,
         decode(parts.group(1)),
         decode(parts.group(2)));
+  }
+
+  /** Returns host:port/database. In libpq's form, a parameter can give each of the three. */
+  private static String place(String given, Map<String, String> parameters) {
+    String[] place = given.split("/", 2);
+    String[] server = place[0].split(":(?=\\d+$)", 2);
+    String host = parameters.getOrDefault("host", server[0]);
+    WrongSetting.unless(
+        !Percent.decode(host).startsWith("/"),
+        "DATABASE_URL",
+        "names a Unix socket, but Terse needs a host and a port");
+    String port = parameters.getOrDefault("port", server.length == 2 ? server[1] : "");
+    String database =
+        parameters.containsKey("dbname")
+            ? URLEncoder.encode(parameters.get("dbname"), UTF_8)
+            : place.length == 2 ? place[1] : "";
+    return host + (port.isEmpty() ? "" : ":" + port) + "/" + database;
   }
 
   private static DatabaseAddress parse(
@@ -53,15 +72,21 @@ record DatabaseAddress(String setting, String url, Map<String, String> propertie
         parts.matches() && Driver.parseURL(parts.group(1), null) != null,
         setting,
         "must look like " + example);
-    Map<String, String> properties = new HashMap<>();
-    properties.put("user", requireNonNullElse(user, "terse"));
-    properties.put("password", requireNonNullElse(password, ""));
-    for (String parameter : requireNonNullElse(parts.group(2), "").split("&", -1)) {
-      String[] pair = parameter.split("=", 2);
-      properties.put(pair[0], pair.length == 1 ? "" : Percent.decode(pair[1].replace('+', ' ')));
-    }
-    properties.remove("");
+    Map<String, String> properties = parameters(requireNonNullElse(parts.group(2), ""));
+    properties.putIfAbsent("user", requireNonNullElse(user, "terse"));
+    properties.putIfAbsent("password", requireNonNullElse(password, ""));
+    LibpqParameters.translate(properties);
     return new DatabaseAddress(setting, parts.group(1), properties);
+  }
+
+  private static Map<String, String> parameters(String query) {
+    Map<String, String> parameters = new HashMap<>();
+    for (String parameter : query.split("&", -1)) {
+      String[] pair = parameter.split("=", 2);
+      parameters.put(pair[0], pair.length == 1 ? "" : Percent.decode(pair[1].replace('+', ' ')));
+    }
+    parameters.remove("");
+    return parameters;
   }
 
   private static @Nullable String decode(@Nullable String text) {

@@ -2,11 +2,15 @@ package dev.terse.platform.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.EOFException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.transaction.TransactionTimedOutException;
 
@@ -23,6 +27,13 @@ public enum DatabaseFault {
       "53.*", "The database has run out of memory or of another resource. Try again shortly."),
   /** A connection that the pool has closed fails with no state. */
   UNREACHABLE("(08|57).*|", "The database is not answering. Try again shortly.");
+
+  private static final Pattern POOLER_REFUSAL =
+      Pattern.compile(
+          "authentication failed|bouncer config error|no such (database|user)|unsupported startup"
+              + " parameter|SSL required");
+  private static final Pattern NO_SERVER_YET =
+      Pattern.compile("specified targetServerType|timed out");
 
   /** A pattern for PostgreSQL's error codes. */
   private final String states;
@@ -65,6 +76,24 @@ public enum DatabaseFault {
     return hasState(failure, "0800[36]|57P0[12]|")
         && !(root instanceof SocketTimeoutException
             || root instanceof SQLTransientConnectionException);
+  }
+
+  /**
+   * Whether a first connection that failed may work later. The driver and PgBouncer report a wrong
+   * setting with the same error codes as an outage, so the cause has to tell them apart.
+   */
+  static boolean mayPassAtStart(SQLException failure) {
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof PSQLException sent && sent.getServerErrorMessage() != null) {
+      return explains(failure)
+          && !hasState(failure, "08004")
+          && !POOLER_REFUSAL.matcher(message).find();
+    }
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+    return root instanceof SocketException
+        || root instanceof SocketTimeoutException
+        || root instanceof EOFException
+        || NO_SERVER_YET.matcher(message).find();
   }
 
   private static boolean hasState(Throwable failure, String pattern) {

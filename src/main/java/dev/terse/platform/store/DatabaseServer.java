@@ -7,7 +7,6 @@ import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.embedded.EmbeddedPostgres;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -124,9 +123,7 @@ public final class DatabaseServer implements Closeable {
         check();
         return this;
       } catch (SQLException failure) {
-        if (!DatabaseFault.explains(failure)
-            || "08004".equals(failure.getSQLState())
-            || failure.getCause() instanceof UnknownHostException) {
+        if (!DatabaseFault.mayPassAtStart(failure)) {
           throw new WrongSetting(
               address.setting().replace("DATASOURCE_URL", "DATASOURCE_URL, _USERNAME or _PASSWORD"),
               "is wrong: " + firstLine(failure));

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -159,6 +160,15 @@ class HostingTest {
       await().until(() -> node.admin.get("/api/v1/stats").text("clicks").equals("40"));
       node.admin.get("/api/v1/backup").expect(200);
       assertThat(folder.resolve("data")).doesNotExist();
+      Map<String, String> wrong =
+          Map.of("database.url", platformUrl(port) + "x", "terse.data-dir", folder.toString());
+      assertThatThrownBy(() -> DatabaseServer.open(wrong::get).check())
+          .isInstanceOfSatisfying(
+              SQLException.class,
+              failure ->
+                  assertThat(DatabaseFault.mayPassAtStart(failure))
+                      .as(failure.toString())
+                      .isFalse());
       assertThat(node.bean(HikariDataSource.class).getMaximumPoolSize()).isEqualTo(3);
 
       JdbcTemplate sql = node.bean(JdbcTemplate.class);
