@@ -125,7 +125,7 @@ public final class Clicks {
           new Click(
               raw.slot(),
               Profile.referrerHost(raw.referer()),
-              raw.country() == null ? countries.lookUp(raw.address()) : raw.country(),
+              countries.ofClick(raw.country(), raw.address()),
               raw.route());
       Agent agent = agents.recognize(raw.userAgent());
       if (agent != null || !unparsed.offer(raw.userAgent(), click)) {

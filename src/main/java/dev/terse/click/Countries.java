@@ -1,5 +1,6 @@
 package dev.terse.click;
 
+import dev.terse.click.Visitors.CountrySource;
 import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.http.Proxies;
 import java.io.IOException;
@@ -16,9 +17,15 @@ import org.springframework.stereotype.Component;
 /** A visitor's country, from a trusted proxy's header or else from an MMDB file. */
 @Component
 final class Countries {
+  private static final int RECENT_VISITS = 1000;
+
   private final Proxies proxies;
   private final String header;
   private final @Nullable CountryFile file;
+  private int sinceCountry = RECENT_VISITS;
+
+  /** Whether one of the recent visits had a country. Null until the first visit. */
+  private volatile @Nullable Boolean countriesArrive;
 
   Countries(
       Proxies proxies,
@@ -39,10 +46,26 @@ final class Countries {
     }
   }
 
-  Visitors.CountrySource source() {
-    return file != null
-        ? Visitors.CountrySource.FILE
-        : proxies.trustsAny() ? Visitors.CountrySource.PROXY : Visitors.CountrySource.NONE;
+  /**
+   * A trusted proxy need not send a country, and a file may know none of the addresses that arrive.
+   * So this goes by the latest visits to this node.
+   */
+  CountrySource source() {
+    Boolean arrive = countriesArrive;
+    if (file != null) {
+      return Boolean.FALSE.equals(arrive) ? CountrySource.SILENT_FILE : CountrySource.WORKING;
+    } else if (proxies.trustsAny()) {
+      return Boolean.TRUE.equals(arrive) ? CountrySource.WORKING : CountrySource.SILENT_PROXY;
+    }
+    return CountrySource.NONE;
+  }
+
+  /** Returns a click's country, and notes whether it has one. One thread at a time calls this. */
+  String ofClick(@Nullable String stated, @Nullable InetAddress address) {
+    String country = stated == null ? lookUp(address) : stated;
+    sinceCountry = isCode(country) ? 0 : Math.min(RECENT_VISITS, sinceCountry + 1);
+    countriesArrive = sinceCountry < RECENT_VISITS;
+    return country;
   }
 
   /** What the proxy says, if it is a country's code. Cloudflare sends XX for "unknown". */

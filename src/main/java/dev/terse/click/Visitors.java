@@ -26,11 +26,12 @@ public final class Visitors {
 
   private record Traits(@Nullable String system, @Nullable String device, boolean bot) {}
 
-  /** Where the countries of visitors come from. */
+  /** Whether this node learns its visitors' countries, and if not, what should have told it. */
   public enum CountrySource {
     NONE,
-    PROXY,
-    FILE
+    SILENT_PROXY,
+    SILENT_FILE,
+    WORKING
   }
 
   /** The visitor behind one request. Each answer is worked out when it is first needed. */
