@@ -98,14 +98,12 @@ def fold(terse):
 def ageing(terse):
     """Gives a million links an old quarter each, and measures for a minute how fast those become days."""
     database = terse.embedded()
-    database.sql(
-        """
+    database.sql("""
         insert into click_quarter
         select 2000000 + n, date_trunc('day', now() - interval '10 days', 'UTC') + n % 96 * interval '15 minutes', 1, 0,
           '{"rDirect":1,"cDE":1,"bFirefox":1,"sLinux":1,"dDesktop":1}'
         from generate_series(1, 1000000) n
-        """
-    )
+        """)
     time.sleep(60)
     aged = int(database.sql("select count(*) from click_day"))
     database.sql("delete from click_quarter where link_id > 2000000")

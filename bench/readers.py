@@ -15,8 +15,7 @@ FIRST, LAST = 100_000_001, 101_000_000
 @functools.cache
 def load_campaign(terse):
     """Stores a million links under one tag, each with a click of yesterday."""
-    terse.embedded().sql(
-        f"""
+    terse.embedded().sql(f"""
         set gin_pending_list_limit = '1GB';
         insert into link (id, code, url, created_at, domain_id, redirect_status, forward_query, disabled, deleted,
           owner, created_by, tags)
@@ -27,8 +26,7 @@ def load_campaign(terse):
         select n, date_trunc('hour', now() - interval '1 day'), 1, 0,
           '{{"rDirect":1,"cDE":1,"bFirefox":1,"sLinux":1,"dDesktop":1}}'
         from generate_series({FIRST}, {LAST}) n
-        """
-    )
+        """)
     terse.embedded().sql("vacuum analyze")
 
 

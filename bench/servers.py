@@ -335,8 +335,7 @@ class Nginx(Server):
     def start(self, links):
         entries = "\n".join(f'/{code} "{url}";' for code, url in links.items())
         paths = "".join(f"{kind}_temp_path temp;" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
-        (self.folder / "nginx.conf").write_text(
-            f"""
+        (self.folder / "nginx.conf").write_text(f"""
             daemon off; pid nginx.pid; worker_processes auto;
             events {{}}
             http {{
@@ -349,7 +348,6 @@ class Nginx(Server):
                 location = /webhook {{ return 204; }}
                 location / {{ return 404; }}
               }}
-            }}"""
-        )
+            }}""")
         self.spawn(["nginx", "-p", self.folder, "-e", "stderr", "-c", "nginx.conf"])
         return self.await_ready()

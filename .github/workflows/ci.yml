@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   verify:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 20
     strategy:
       matrix:
@@ -23,4 +23,6 @@ jobs:
           java-version: ${{ matrix.java }}
           cache: maven
       - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-version: 2.9.0-0
       - run: .ci/run
