@@ -60,8 +60,10 @@ public record Audit(JdbcTemplate sql, TransactionTemplate transaction, Clock clo
     BACKUP_STARTED,
     LINK_ERASED,
     SHARE_CREATED,
+    SHARE_UPDATED,
     SHARE_REVOKED,
     WEBHOOK_CREATED,
+    WEBHOOK_UPDATED,
     WEBHOOK_REMOVED;
 
     public String label() {

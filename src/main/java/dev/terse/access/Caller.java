@@ -2,6 +2,7 @@ package dev.terse.access;
 
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
+import java.util.EnumSet;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,13 @@ public record Caller(Keys.@Nullable Key key, @Nullable Person person, Set<Permis
     Set<Permission> granted = person.permissions();
     granted.add(Permission.OWN_KEYS);
     return new Caller(null, person, granted);
+  }
+
+  /** The same caller, who may read what they could but no protected destination. */
+  public Caller asReader() {
+    Set<Permission> reading = EnumSet.of(Permission.READ, Permission.READ_ALL);
+    reading.retainAll(granted);
+    return new Caller(key, person, reading);
   }
 
   public boolean can(Permission permission) {

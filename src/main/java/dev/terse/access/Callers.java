@@ -7,9 +7,13 @@ import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.Proxies;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.web.server.context.WebServerInitializedEvent;
 import org.springframework.context.event.EventListener;
@@ -95,6 +99,27 @@ public final class Callers {
     return keyId != null
         ? keys.storedWhere("k.id = ?", keyId)
         : personId != null ? personWhere("p.id = ?", personId) : null;
+  }
+
+  /**
+   * Somebody who can edit under this owner name: a person if there is one, or else the key that
+   * lasts longest.
+   */
+  public Optional<Caller> editorOf(String owner) {
+    Instant now = clock.instant();
+    Stream<Caller> persons =
+        people.select("p.owner = ? order by p.signed_in_at desc", owner).stream()
+            .filter(person -> person.hasAccess(now))
+            .map(Caller::signedIn);
+    Stream<Caller> programs =
+        keys.where("k.owner = ? and k.person_id is null", owner).stream()
+            .filter(key -> !key.hasExpired(now))
+            .sorted(
+                Comparator.comparing(
+                        (Keys.Key key) -> requireNonNullElse(key.expiresAt(), Instant.MAX))
+                    .reversed())
+            .map(key -> Caller.with(key, null));
+    return Stream.concat(persons, programs).filter(each -> each.can(Permission.EDIT)).findFirst();
   }
 
   /** Whether a caller still has the owner and all the rights that they had, by the database. */

@@ -162,6 +162,9 @@ final class EditCommand extends Action {
     for (JsonNode problem : report.path("problems")) {
       warn(problem.path("code").asString() + ": " + problem.path("detail").asString());
     }
+    if (report.has("notice")) {
+      warn(report.path("notice").asString());
+    }
     if (!report.path("state").asString().equals("done")) {
       warn(report.path("detail").asString("The edit was cancelled."));
     }

@@ -7,6 +7,8 @@ import dev.terse.access.Audit;
 import dev.terse.access.Caller;
 import dev.terse.access.Callers;
 import dev.terse.access.Permission;
+import dev.terse.access.Person;
+import dev.terse.access.Role;
 import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
 import dev.terse.code.Prefixes;
@@ -26,17 +28,20 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
+import org.springframework.util.ObjectUtils;
 
 /**
- * Pages of statistics that need no sign-in. Each shows what its maker may see at the time, within a
- * filter that is stored here.
+ * Pages of statistics that need no sign-in. Each shows what its keeper may see at the time, within
+ * a filter that is stored here. The keeper is the key or the person who made it, until a hand-over.
  */
 @Component
 public record Shares(
@@ -52,12 +57,21 @@ public record Shares(
   private static final int MAX_FILTER = 4000;
   private static final CodeGenerator TOKENS = new CodeGenerator(Alphabet.BASE62, Prefixes.NONE);
 
+  /** A person's share has the owner name that the person has now. */
+  static final String WITH_OWNERS =
+      """
+      (select s.*, coalesce(p.owner, s.owner) as present_owner
+       from share s left join person p on p.id = s.person_id) shares
+      """;
+
   /**
    * A share's address shows its links, so a key that reads only its owner's links does not get a
    * wider one of that owner.
    */
   private static final String VISIBLE =
-      "(? or (owner = ? and (? or filter::json ->> 'owner' = owner)))";
+      """
+      (? or present_owner = ? and (? or filter::json ->> 'owner' = present_owner or key_id = ?::uuid or person_id = ?::uuid))
+      """;
 
   /** One share. */
   @Schema(
@@ -70,10 +84,20 @@ public record Shares(
       @Schema(implementation = Object.class, types = "object") LinkQuery filter,
       String owner,
       Instant createdAt,
-      @Nullable Instant expiresAt) {}
+      @Nullable Instant expiresAt,
+      @Schema(description = "Whether it answers 404, because its key or person has lost access.")
+          boolean stopped) {}
+
+  /** The key or the person whose rights a share has. */
+  private record Keeper(@Nullable UUID keyId, @Nullable UUID personId) {
+    static Keeper of(ResultSet row) throws SQLException {
+      return new Keeper(
+          row.getObject("key_id", UUID.class), row.getObject("person_id", UUID.class));
+    }
+  }
 
   /** A share that may be shown now, with its links. */
-  public record Opened(Share share, Caller maker, LinkFilter links) {}
+  public record Opened(Share share, Caller keeper, LinkFilter links) {}
 
   public Share create(
       Caller caller, LinkQuery given, @Nullable String givenName, @Nullable Instant expiresAt) {
@@ -90,7 +114,7 @@ public record Shares(
     filters.counting(caller, query);
     Input.zone(query.timeZone());
     String filter = Input.line("filter", Json.MAPPER.writeValueAsString(query), MAX_FILTER);
-    if (count("owner = ?", caller.owner()) >= MAX_FOR_AN_OWNER || count("true") >= MAX_SHARES) {
+    if (countOf(caller.owner()) >= MAX_FOR_AN_OWNER || count("true") >= MAX_SHARES) {
       throw new Problem(
           ProblemType.CONFLICT,
           "An owner may have 200 shares, and all together 5,000. Revoke some first.");
@@ -109,26 +133,36 @@ public record Shares(
 
   /** The caller's own, or for an admin everybody's. The newest come first. */
   public List<Share> of(Caller caller) {
-    Object[] arguments = {caller.can(Permission.ADMIN), caller.owner(), caller.seesAllOwners()};
+    @Nullable Object[] arguments = visibleTo(caller);
     memory.reserve(
         requireNonNull(
             sql.queryForObject(
-                "select coalesce(sum(1000 + 2 * octet_length(filter)), 0) from share where "
+                "select coalesce(sum(1000 + 2 * octet_length(filter)), 0) from "
+                    + WITH_OWNERS
+                    + " where "
                     + VISIBLE,
                 Long.class,
                 arguments)));
     return where(VISIBLE + " order by created_at desc", arguments);
   }
 
+  /** The arguments of {@link #VISIBLE}. */
+  private static @Nullable Object[] visibleTo(Caller caller) {
+    // A personal key may read less than its person, whose shares would then show it more.
+    Person person = caller.person();
+    boolean readsAsPerson = person != null && person.role() == Role.EDITOR;
+    return new @Nullable Object[] {
+      caller.can(Permission.ADMIN),
+      caller.owner(),
+      caller.seesAllOwners(),
+      caller.keyId(),
+      readsAsPerson ? caller.personId() : null
+    };
+  }
+
   public void revoke(Caller caller, UUID id) {
     Share share =
-        where(
-                "id = ? and " + VISIBLE,
-                id,
-                caller.can(Permission.ADMIN),
-                caller.owner(),
-                caller.seesAllOwners())
-            .stream()
+        where(VISIBLE + " and id = ?", ObjectUtils.addObjectToArray(visibleTo(caller), id)).stream()
             .findAny()
             .orElseThrow(() -> new Problem(ProblemType.NOT_FOUND, "There is no such share."));
     audit.recordIf(
@@ -140,43 +174,77 @@ public record Shares(
 
   /** A share that has ended cannot be told from one that never was. */
   public Opened open(String token) {
-    record Stored(Share share, @Nullable UUID keyId, @Nullable UUID personId) {}
+    record Stored(
+        Share share,
+        Keeper keeper,
+        boolean inherited,
+        @Nullable Instant handedOverAt,
+        List<String> heirs) {}
     RowMapper<Stored> reader =
         (row, n) ->
             new Stored(
-                read(row),
-                row.getObject("key_id", UUID.class),
-                row.getObject("person_id", UUID.class));
-    String query = "select * from share where token = ? and coalesce(expires_at > ?, true)";
+                read(row, false),
+                Keeper.of(row),
+                row.getBoolean("inherited"),
+                Times.read(row, "handed_over_at"),
+                List.of((String[]) row.getArray("heirs").getArray()));
+    String query =
+        "select * from " + WITH_OWNERS + " where token = ? and coalesce(expires_at > ?, true)";
     String wanted = token.matches("\\w{32}") ? token : "";
     Stored stored = singleResult(sql.query(query, reader, wanted, Times.toSql(clock.instant())));
-    Caller maker = stored == null ? null : callers.find(stored.keyId(), stored.personId());
-    if (stored == null || maker == null || !maker.can(Permission.EDIT)) {
+    Caller keeper = stored == null ? null : callerOf(stored.keeper());
+    if (stored == null || keeper == null) {
       throw new Problem(
           ProblemType.NOT_FOUND,
           "This page is no longer shared, or its address is incomplete. Ask whoever sent it for a"
               + " new one.");
     }
-    return new Opened(stored.share(), maker, filters.counting(maker, stored.share().filter()));
+    // A search would otherwise match protected destinations that only the new keeper may see.
+    Caller viewer = stored.inherited() ? keeper.asReader() : keeper;
+    LinkQuery filter = stored.share().filter();
+    LinkFilter links =
+        stored.handedOverAt() == null
+            ? filters.counting(viewer, filter)
+            : filters
+                .counting(viewer, filter.with("owner", null))
+                .onceOwnedBy(requireNonNull(filter.owner()), stored.heirs(), stored.handedOverAt());
+    return new Opened(stored.share(), viewer, links);
+  }
+
+  /** Returns null if the keeper has lost access, or the right to share. */
+  private @Nullable Caller callerOf(Keeper keeper) {
+    Caller caller = callers.find(keeper.keyId(), keeper.personId());
+    return caller != null && caller.can(Permission.EDIT) ? caller : null;
+  }
+
+  public long countOf(String owner) {
+    return count("present_owner = ?", owner);
   }
 
   private long count(String condition, Object... arguments) {
-    return requireNonNull(
-        sql.queryForObject("select count(*) from share where " + condition, Long.class, arguments));
+    String query = "select count(*) from " + WITH_OWNERS + " where " + condition;
+    return requireNonNull(sql.queryForObject(query, Long.class, arguments));
   }
 
-  private List<Share> where(String condition, Object... arguments) {
-    return sql.query("select * from share where " + condition, (row, n) -> read(row), arguments);
+  private List<Share> where(String condition, @Nullable Object... arguments) {
+    String rows = " from " + WITH_OWNERS + " where " + condition;
+    Set<Keeper> stopped =
+        new HashSet<>(
+            sql.query("select key_id, person_id" + rows, (row, n) -> Keeper.of(row), arguments));
+    stopped.removeIf(keeper -> callerOf(keeper) != null);
+    return sql.query(
+        "select *" + rows, (row, n) -> read(row, stopped.contains(Keeper.of(row))), arguments);
   }
 
-  private Share read(ResultSet row) throws SQLException {
+  private Share read(ResultSet row, boolean stopped) throws SQLException {
     return new Share(
         row.getObject("id", UUID.class),
         site.url() + "/app/shared/" + row.getString("token"),
         row.getString("name"),
         Json.MAPPER.readValue(row.getString("filter"), LinkQuery.class),
-        row.getString("owner"),
+        row.getString("present_owner"),
         requireNonNull(Times.read(row, "created_at")),
-        Times.read(row, "expires_at"));
+        Times.read(row, "expires_at"),
+        stopped);
   }
 }

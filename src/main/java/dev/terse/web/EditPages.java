@@ -37,7 +37,7 @@ record EditPages(Edits edits) {
       Caller caller,
       @PathVariable UUID id,
       @RequestHeader(name = "HX-Request", defaultValue = "false") boolean reportOnly) {
-    EditReport edit = edits.withSample(caller, edits.jobs().get(caller, id));
+    EditReport edit = edits.withDetails(caller, edits.jobs().get(caller, id));
     return new ModelAndView(reportOnly ? "app/edit-report :: #report" : "app/edit", "edit", edit);
   }
 

@@ -178,6 +178,9 @@ record Frame(Caller caller, String root, @Nullable String done) {
       case "revoke" -> "Key revoked.";
       case "share" -> "Shared. Copy its address below.";
       case "unshare" -> "That page is no longer shared.";
+      case "pause" -> "Paused. Events wait until you resume it.";
+      case "resume" -> "Resumed.";
+      case "retry" -> "The waiting events are due now.";
       case "trial" -> "A trial event is on its way.";
       default -> null;
     };

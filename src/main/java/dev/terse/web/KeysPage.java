@@ -47,7 +47,7 @@ record KeysPage(Keys keys, KeyRegistry registry, ShownOnce shownOnce, Site site,
               : "")
           + (inUse
               ? "You are signed in with it, and will be signed out."
-              : "Whatever uses it stops working at once.");
+              : "Whatever uses it stops working at once, and so do the pages that it has shared.");
     }
   }
 

@@ -91,7 +91,7 @@ record LinksPage(
           Instant expiry = form.value("action").equals("expire") ? form.time("expiresAt") : null;
           return part.addObject(
                   "edit",
-                  edits.withSample(
+                  edits.withDetails(
                       caller, edits.jobs().await(caller, started.id(), EditPages.PATIENCE)))
               .addObject("expiresAtOnce", expiry != null && !expiry.isAfter(clock.instant()));
         },

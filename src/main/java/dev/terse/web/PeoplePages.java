@@ -14,6 +14,7 @@ import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.QueryString;
+import dev.terse.report.Shares;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -37,6 +38,7 @@ record PeoplePages(
     Audit audit,
     Edits edits,
     LinkFinder finder,
+    Shares shares,
     SingleSignOn singleSignOn) {
   private static final int LISTED = 200;
 
@@ -71,6 +73,7 @@ record PeoplePages(
       page.addObject("shared", shared)
           .addObject("chosen", person)
           .addObject("owned", owned)
+          .addObject("shares", shares.countOf(owner))
           .addObject("heirs", heirs.limit(LISTED).toList());
     }
     return page;

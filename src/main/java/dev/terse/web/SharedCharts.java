@@ -46,7 +46,7 @@ final class SharedCharts {
           .executor(Runnable::run)
           .build();
 
-  /** It holds the maker's rights, because the figures must shrink as soon as those do. */
+  /** It holds the keeper's rights, because the figures must shrink as soon as those do. */
   private record View(UUID share, Set<Permission> rights, String period) {}
 
   private record Figures(Charts charts, Duration took) {
@@ -81,7 +81,7 @@ final class SharedCharts {
   /** The form chooses only the period. The links come from the stored filter alone. */
   Charts of(Shares.Opened opened, Form form) {
     String period = Period.FIELDS.stream().map(form::value).toList().toString();
-    View view = new View(opened.share().id(), opened.maker().granted(), Digest.hex(period));
+    View view = new View(opened.share().id(), opened.keeper().granted(), Digest.hex(period));
     Figures figures = recent.getIfPresent(view);
     if (figures == null) {
       try (var unused = permits.take(view.share(), reads.timeLeft())) {

@@ -19,31 +19,56 @@ import org.springframework.web.servlet.ModelAndView;
 @Controller
 @RequestMapping("/app/admin/webhooks")
 record WebhooksPage(Webhooks webhooks, ShownOnce secrets) {
-  /** With {@code id}, the page also lists that webhook's deliveries. */
+  /** With {@code id}, the page has that webhook's form and its deliveries. */
   @GetMapping
   ModelAndView show(
       Form form,
       @RequestParam @Nullable UUID id,
       HttpServletRequest request,
       HttpServletResponse response) {
-    form.set(Webhooks.EVENTS.get(0), true);
-    return page(id).addObject("secret", secrets.take("webhook", request, response));
+    ModelAndView page = page(id);
+    if (page.getModel().get("chosen") instanceof Webhooks.View chosen) {
+      form.set("url", chosen.url());
+      form.set("tag", chosen.tag());
+      chosen.events().forEach(type -> form.set(type, true));
+    } else {
+      form.set(Webhooks.EVENTS.get(0), true);
+    }
+    return page.addObject("secret", secrets.take("webhook", request, response));
   }
 
   @PostMapping
   ModelAndView create(Caller caller, Frame frame, Form form, HttpServletResponse response) {
     return form.submit(
         () -> {
-          List<String> events =
-              Webhooks.EVENTS.stream()
-                  .filter(type -> Boolean.TRUE.equals(form.flag(type)))
-                  .toList();
           Webhooks.View made =
-              webhooks.create(caller, form.optional("url"), events, form.optional("tag"));
+              webhooks.create(caller, form.optional("url"), events(form), form.optional("tag"));
           secrets.put("webhook", requireNonNull(made.secret()), response);
           return Frame.goTo(frame.at("admin/webhooks"), null);
         },
         () -> page(null));
+  }
+
+  @PostMapping("/change")
+  ModelAndView change(Caller caller, Frame frame, Form form, @RequestParam UUID id) {
+    String tag = form.optional("tag");
+    Webhooks.Patch patch = new Webhooks.Patch(form.value("url"), events(form), tag, null);
+    return form.submit(
+        () -> goTo(frame, webhooks.change(caller, id, patch, tag == null).id(), "save"),
+        () -> page(id));
+  }
+
+  @PostMapping("/pause")
+  ModelAndView pause(
+      Caller caller, Frame frame, @RequestParam UUID id, @RequestParam boolean paused) {
+    webhooks.change(caller, id, new Webhooks.Patch(null, null, null, paused), false);
+    return goTo(frame, id, paused ? "pause" : "resume");
+  }
+
+  @PostMapping("/retry")
+  ModelAndView retry(Frame frame, @RequestParam UUID id) {
+    webhooks.retry(id);
+    return goTo(frame, id, "retry");
   }
 
   @PostMapping("/test")
@@ -51,7 +76,7 @@ record WebhooksPage(Webhooks webhooks, ShownOnce secrets) {
     return form.submit(
         () -> {
           webhooks.sendTrial(id);
-          return Frame.goTo(frame.at("admin/webhooks?id=" + id), "trial");
+          return goTo(frame, id, "trial");
         },
         () -> page(null));
   }
@@ -64,6 +89,14 @@ record WebhooksPage(Webhooks webhooks, ShownOnce secrets) {
           return Frame.goTo(frame.at("admin/webhooks"), "remove");
         },
         () -> page(null));
+  }
+
+  private static List<String> events(Form form) {
+    return Webhooks.EVENTS.stream().filter(type -> Boolean.TRUE.equals(form.flag(type))).toList();
+  }
+
+  private static ModelAndView goTo(Frame frame, UUID id, String done) {
+    return Frame.goTo(frame.at("admin/webhooks?id=" + id), done);
   }
 
   private ModelAndView page(@Nullable UUID id) {

@@ -3,6 +3,7 @@ package dev.terse.webhook;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,12 @@ public record Attempt(
     return result.equals(wanted);
   }
 
-  /** The pause starts at two seconds, and doubles until it is an hour. */
+  /**
+   * The pause starts at two seconds, and doubles until it is an hour. Up to a quarter is added at
+   * random, so that events which failed together do not all come back together.
+   */
   Instant retryAt() {
-    return at.plusSeconds(Math.min(3600, 1L << attempt));
+    long millis = 1000 * Math.min(3600, 1L << attempt);
+    return at.plusMillis(millis + ThreadLocalRandom.current().nextLong(millis / 4));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.terse.platform.store.DatabaseHealth;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,7 @@ final class Deliveries implements DisposableBean {
         workers.execute(
             () -> {
               try {
-                database.whileUp(() -> drain(webhook));
+                database.whileUp(() -> drain(webhook.id()));
               } finally {
                 busy.remove(webhook.id());
               }
@@ -76,15 +77,17 @@ final class Deliveries implements DisposableBean {
    * Goes on while the receiver takes events. So a dead one gets only a few attempts at each
    * wake-up, however long its backlog is.
    */
-  private void drain(Webhook webhook) {
+  private void drain(UUID webhook) {
     boolean more = true;
     while (more && !workers.isShutdown()) {
       Outbox.Batch batch = outbox.lease(webhook, LEASE);
       if (batch == null) {
         return;
       }
-      List<Attempt> attempts = send(batch);
-      outbox.settle(batch, attempts);
+      Queue<Hold> holds = new ConcurrentLinkedQueue<>();
+      List<Attempt> attempts = send(batch, holds);
+      outbox.settle(
+          batch, attempts, holds.stream().max(Comparator.comparing(Hold::until)).orElse(null));
       attempts.forEach(backlog::count);
       more = attempts.stream().anyMatch(attempt -> attempt.ended(Attempt.DELIVERED));
     }
@@ -92,11 +95,12 @@ final class Deliveries implements DisposableBean {
 
   /**
    * One link's events share a lane, and so keep their order unless one fails. A lane stops at its
-   * first failure.
+   * first failure, and all stop once the receiver has asked for a hold.
    */
-  private List<Attempt> send(Outbox.Batch batch) {
+  private List<Attempt> send(Outbox.Batch batch, Queue<Hold> holds) {
     long deadline = System.nanoTime() + BATCH_TIME.toNanos();
-    BooleanSupplier open = () -> System.nanoTime() - deadline < 0 && !workers.isShutdown();
+    BooleanSupplier open =
+        () -> System.nanoTime() - deadline < 0 && holds.isEmpty() && !workers.isShutdown();
     Queue<Attempt> attempts = new ConcurrentLinkedQueue<>();
     Map<Long, CompletableFuture<Boolean>> lanes = new HashMap<>();
     for (Outbox.Waiting event : batch.events()) {
@@ -104,7 +108,7 @@ final class Deliveries implements DisposableBean {
       Supplier<CompletableFuture<Boolean>> send =
           () ->
               sender
-                  .send(batch.webhook(), event)
+                  .send(batch.webhook(), event, holds::add)
                   .thenApply(attempt -> attempts.add(attempt) && attempt.ended(Attempt.DELIVERED));
       lanes.put(
           lane,

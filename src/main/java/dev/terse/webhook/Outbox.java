@@ -1,5 +1,7 @@
 package dev.terse.webhook;
 
+import static org.springframework.dao.support.DataAccessUtils.singleResult;
+
 import dev.terse.platform.http.Json;
 import dev.terse.platform.store.LateIndexes;
 import dev.terse.platform.store.Times;
@@ -87,17 +89,21 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock)
   }
 
   /**
-   * Leases the webhook and returns its oldest due events. Returns null if none is due, or if
-   * another node has the lease.
+   * Leases the webhook and returns its oldest due events. Returns null if none is due, if it is
+   * paused or on hold, or if another node has the lease.
    */
-  @Nullable Batch lease(Webhook webhook, Duration time) {
+  @Nullable Batch lease(UUID id, Duration time) {
     OffsetDateTime now = Times.toSql(now());
     String lease =
         """
         update webhook w set leased_until = now() + make_interval(secs => ?)
-        where id = ? and leased_until < now() and (select min(due_at) from webhook_event where webhook_id = w.id) <= ?
+        where id = ? and leased_until < now() and not paused and coalesce(held_until <= ?, true)
+          and (select min(due_at) from webhook_event where webhook_id = w.id) <= ?
+        returning id, url, events, tag, secret
         """;
-    if (sql.update(lease, time.toSeconds(), webhook.id(), now) == 0) {
+    Webhook webhook =
+        singleResult(sql.query(lease, Receivers::read, time.toSeconds(), id, now, now));
+    if (webhook == null) {
       return null;
     }
     String due =
@@ -120,11 +126,34 @@ record Outbox(JdbcTemplate sql, TransactionTemplate transaction, Clock clock)
   }
 
   /** Stores what became of a batch, and ends its lease. Events that were not attempted stay due. */
-  void settle(Batch batch, List<Attempt> attempts) {
+  void settle(Batch batch, List<Attempt> attempts, @Nullable Hold hold) {
     transaction.executeWithoutResult(
         status -> {
           recordAttempts(batch.webhook().id(), attempts);
           removeOrPostpone(batch, attempts);
+          if (hold != null) {
+            // If the URL has changed meanwhile, the new receiver has asked for nothing.
+            sql.update(
+                "update webhook set held_by = ?, held_until = ? where id = ? and url = ?",
+                hold.status(),
+                Times.toSql(hold.until()),
+                batch.webhook().id(),
+                batch.webhook().url());
+          }
+        });
+  }
+
+  /** Ends a webhook's hold, and makes its events due. Returns false if there is no such webhook. */
+  boolean retryNow(UUID webhook) {
+    return transaction.execute(
+        status -> {
+          boolean exists =
+              sql.update("update webhook set held_until = null where id = ?", webhook) > 0;
+          sql.update(
+              "update webhook_event set due_at = created_at where webhook_id = ? and due_at > ?",
+              webhook,
+              Times.toSql(now()));
+          return exists;
         });
   }
 

@@ -32,7 +32,7 @@ final class Receivers {
     return all.stream().filter(webhook -> webhook.events().contains(type)).toList();
   }
 
-  private static Webhook read(ResultSet row, int rowNumber) throws SQLException {
+  static Webhook read(ResultSet row, int rowNumber) throws SQLException {
     return new Webhook(
         row.getObject("id", UUID.class),
         row.getString("url"),

@@ -19,9 +19,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.StringRequestContent;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.util.InetAddressSet;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +49,10 @@ final class Sender implements DisposableBean {
   /**
    * Completes within {@link #TIMEOUT}. The status alone decides, so an answer's body that is cut
    * off does no harm.
+   *
+   * @param onHold is called first, if the receiver asks to be left alone
    */
-  CompletableFuture<Attempt> send(Webhook webhook, Outbox.Waiting event) {
+  CompletableFuture<Attempt> send(Webhook webhook, Outbox.Waiting event, Consumer<Hold> onHold) {
     Instant at = clock.instant().truncatedTo(ChronoUnit.MICROS);
     long started = System.nanoTime();
     String signature = sign(webhook, event, at);
@@ -74,6 +78,11 @@ final class Sender implements DisposableBean {
             result -> {
               int status = result.getResponse().getStatus();
               boolean delivered = status / 100 == 2;
+              String retryAfter = result.getResponse().getHeaders().get(HttpHeader.RETRY_AFTER);
+              Hold hold = delivered ? null : Hold.of(status, retryAfter, clock.instant());
+              if (hold != null) {
+                onHold.accept(hold);
+              }
               int number = event.failures() + 1;
               attempt.complete(
                   new Attempt(

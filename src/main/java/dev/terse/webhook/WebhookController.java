@@ -3,16 +3,20 @@ package dev.terse.webhook;
 import dev.terse.access.Caller;
 import dev.terse.platform.http.Body;
 import dev.terse.platform.http.Items;
+import dev.terse.platform.http.Json;
 import dev.terse.platform.http.KnownParameters;
+import dev.terse.platform.http.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -46,6 +50,29 @@ record WebhookController(Webhooks webhooks) {
   @Operation(summary = "List the webhooks, with their backlogs")
   Items<Webhooks.View> listWebhooks() {
     return new Items<>(webhooks.all());
+  }
+
+  @PatchMapping("/{id}")
+  @KnownParameters
+  @Operation(summary = "Change or pause a webhook; its secret and its waiting events stay")
+  Webhooks.View editWebhook(Caller caller, @PathVariable UUID id, Body<Webhooks.Patch> body) {
+    Map<String, @Nullable Object> fields = body.fields(Json.typesOf(Webhooks.Patch.class));
+    fields.forEach(
+        (name, value) -> {
+          if (value == null && !name.equals("tag")) {
+            throw Problem.invalid(name, "cannot be null; leave it out to keep it");
+          }
+        });
+    Webhooks.Patch patch = body.value();
+    return webhooks.change(caller, id, patch, patch.tag() == null && fields.containsKey("tag"));
+  }
+
+  @PostMapping("/{id}/retry")
+  @KnownParameters
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  @Operation(summary = "Make a webhook's waiting events due now")
+  void retryWebhook(@PathVariable UUID id) {
+    webhooks.retry(id);
   }
 
   @DeleteMapping("/{id}")

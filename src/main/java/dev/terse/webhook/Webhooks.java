@@ -15,6 +15,8 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.security.SecureRandom;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -42,7 +44,7 @@ public record Webhooks(
   /** A webhook as an admin sees it. */
   @Schema(
       name = "Webhook",
-      requiredProperties = {"id", "url", "events", "createdAt", "waiting", "givenUp"})
+      requiredProperties = {"id", "url", "events", "createdAt", "waiting", "givenUp", "paused"})
   public record View(
       UUID id,
       String url,
@@ -55,8 +57,22 @@ public record Webhooks(
                       + " background count.")
           long waiting,
       @Schema(description = "The events that will never be delivered.") long givenUp,
+      @Schema(description = "While it is paused, its events wait.") boolean paused,
+      @Schema(description = "Given while the receiver is left alone, after a 410 or a Retry-After.")
+          @Nullable Hold hold,
       @Schema(description = "The key to the signatures. It is shown only when the webhook is made.")
           @Nullable String secret) {}
+
+  /** A change to a webhook. What is left out stays as it is. */
+  @Schema(name = "WebhookPatch")
+  public record Patch(
+      @Schema(example = "https://crm.example/terse") @Nullable String url,
+      @Schema(example = "[\"link.created\"]") @Nullable List<String> events,
+      @Schema(
+              types = {"string", "null"},
+              description = "Null removes the tag.")
+          @Nullable String tag,
+      @Nullable Boolean paused) {}
 
   public View create(
       Caller caller, @Nullable String url, @Nullable List<String> events, @Nullable String tag) {
@@ -71,6 +87,8 @@ public record Webhooks(
             clock.instant().truncatedTo(ChronoUnit.MICROS),
             0,
             0,
+            false,
+            null,
             "whsec_" + Base64.getEncoder().encodeToString(key));
     String insert =
         "insert into webhook select ?, ?, ?, ?, ?, ? where (select count(*) from webhook) < "
@@ -132,7 +150,55 @@ public record Webhooks(
                 requireNonNull(Times.read(row, "created_at")),
                 waiting.getOrDefault(row.getObject("id", UUID.class), 0L),
                 row.getLong("given_up"),
+                row.getBoolean("paused"),
+                holdOf(row),
                 null));
+  }
+
+  private @Nullable Hold holdOf(ResultSet row) throws SQLException {
+    Instant until = Times.read(row, "held_until");
+    return until != null && until.isAfter(clock.instant())
+        ? new Hold(row.getInt("held_by"), until)
+        : null;
+  }
+
+  /** The secret and the waiting events stay. A new URL ends the hold that the old one asked for. */
+  public View change(Caller caller, UUID id, Patch patch, boolean removesTag) {
+    String url = patch.url() == null ? null : address(patch.url());
+    Object events = patch.events() == null ? null : types(patch.events()).toArray(String[]::new);
+    String tag = patch.tag() == null ? null : Setting.tag("tag", patch.tag());
+    String update =
+        """
+        update webhook set url = coalesce(new_url, url), events = coalesce(?::text[], events),
+          tag = case when not ? then coalesce(?, tag) end, paused = coalesce(?, paused),
+          held_until = case when coalesce(new_url, url) = url then held_until end
+        from cast(? as text) new_url where id = ?
+        """;
+    audit.recordIf(
+        caller,
+        Audit.Action.WEBHOOK_UPDATED,
+        id + (patch.paused() == null ? "" : patch.paused() ? " is paused" : " is not paused"),
+        () ->
+            changes.write(
+                ChangeLog.Topic.WEBHOOKS,
+                update,
+                events,
+                removesTag,
+                tag,
+                patch.paused(),
+                url,
+                id));
+    return all().stream()
+        .filter(webhook -> webhook.id().equals(id))
+        .findAny()
+        .orElseThrow(Webhooks::notFound);
+  }
+
+  /** Makes the waiting events due now, also if the receiver has asked for a wait. */
+  public void retry(UUID id) {
+    if (!outbox.retryNow(id)) {
+      throw notFound();
+    }
   }
 
   /** The latest attempts, newest first. */

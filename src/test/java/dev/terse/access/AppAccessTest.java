@@ -1,6 +1,7 @@
 package dev.terse.access;
 
 import static dev.terse.testing.Cell.admin;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.testing.Cell;
@@ -9,11 +10,13 @@ import dev.terse.testing.Login;
 import dev.terse.testing.Node;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Slow
 class AppAccessTest {
@@ -82,6 +85,9 @@ class AppAccessTest {
       POST /app/admin/blocked-hosts/remove 404 403 403 403 403 0 0 name=NAME
       GET  /app/admin/webhooks             200 403 403 403 403 0 0
       POST /app/admin/webhooks             400 403 403 403 403 0 0 url=
+      POST /app/admin/webhooks/change      400 403 403 403 403 0 0 id=0-0-0-0-0
+      POST /app/admin/webhooks/pause       404 403 403 403 403 0 0 id=0-0-0-0-0&paused=true
+      POST /app/admin/webhooks/retry       404 403 403 403 403 0 0 id=0-0-0-0-0
       POST /app/admin/webhooks/test        404 403 403 403 403 0 0 id=0-0-0-0-0
       POST /app/admin/webhooks/remove      404 403 403 403 403 0 0 id=0-0-0-0-0
       GET  /app/admin/capacity             200 403 403 403 403 0 0
@@ -168,17 +174,26 @@ class AppAccessTest {
     Login.of(Cell.one.keyless, null).post("/app/", "a%0Ab=1").expect(400);
   }
 
-  @Test
-  void signingInLeadsOnlyIntoTheApp() {
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          /app/links?q=../a,               true
+          /app/links/v1..2%2Fnotes,        true
+          //evil.example,                  false
+          /app/a/../../x,                  false
+          /app/a/%2e%2e/%2E%2E/x,          false
+          /app/a/.%2e/%2e./x,              false
+          /app/a\\..\\..\\x,                false
+          /app/a\\%2e%2e\\.%2e\\x,           false
+          /app/a%2F..%2F..%2Fx,            false
+          /app/a/..;/..;/x,                false
+          /app/a/%2e%2e/%2e%2e#x,          false
+          """)
+  void signingInLeadsOnlyIntoTheApp(String next, boolean kept) {
     Login login = Login.of(Cell.one.keyless, null);
-    Map.of("/app/links?q=a", "/app/links?q=a", "//evil.example", "/app/", "/app/a/../../x", "/app/")
-        .forEach(
-            (next, expected) ->
-                assertThat(
-                        login
-                            .post("/app/sign-in", "key=" + Node.ADMIN_KEY + "&next=" + next)
-                            .location())
-                    .isEqualTo(expected));
+    String fields = "key=" + Node.ADMIN_KEY + "&next=" + URLEncoder.encode(next, UTF_8);
+    assertThat(login.post("/app/sign-in", fields).location()).isEqualTo(kept ? next : "/app/");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Database;
 import dev.terse.testing.IdProvider;
+import dev.terse.testing.Log;
 import dev.terse.testing.Login;
 import dev.terse.testing.Node;
 import dev.terse.testing.Parallel;
@@ -25,6 +26,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Single sign-on against a provider that others wrote, on two nodes under a base path. */
@@ -358,6 +361,109 @@ class PeopleTest {
         .map(person -> person.get("owner").asString())
         .containsExactlyInAnyOrderElementsOf(
             IntStream.range(3, 9).mapToObj(n -> email + " (" + n + ")").toList());
+  }
+
+  private static JsonNode me(Login login) {
+    return one.keyless.withKey(makeKey(login, "member")).get("/api/v1/me").json();
+  }
+
+  @Test
+  void anAddressIsAnOwnerNameOnlyIfItIsVerified() {
+    String unverified = "{'groups':'staff','email':'" + email + "'%s}";
+    assertThat(
+            Stream.of(",'name':'" + name + "'", "", ",'name':'" + email + "'")
+                .map(more -> signIn(Cell.word(), unverified.formatted(more)))
+                .map(login -> me(login).get("owner").asString()))
+        .containsExactly(name, email + " (unverified)", email + " (unverified) (2)");
+    assertThat(me(signIn(name, claims(""))).get("owner").asString()).isEqualTo(email);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"admin", "Admin", "\u0430dmin", "ad\u200bmin", "anonymous", "newsletter"})
+  void aPersonCannotPassForAKey(String given) {
+    one.as("viewer", "newsletter");
+    signIn(name, claims(""));
+    Login login = signIn(name, "{'groups':'staff','name':'" + given + "'}");
+    Client key = one.keyless.withKey(makeKey(login, "member"));
+    assertThat(
+            key.get("/api/v1/links/" + key.shorten("{'url':'a.example','title':'t'}") + "/history")
+                .each("by"))
+        .containsExactly(given + " (a person)");
+  }
+
+  @Test
+  void aPersonKeepsTheirSharesWhenTheirOwnerNameChanges() {
+    Client key = one.keyless.withKey(makeKey(signIn(name, claims("")), "member"));
+    Client narrow = one.keyless.withKey(makeKey(signIn(name, claims("")), "editor"));
+    Login login = signIn(name, claims(""));
+    login.post("/go/app/shares", "name=" + name).expect(303);
+    one.admin.patch("/api/v1/people/" + id(), "{'owner':'new" + name + "'}").expect(200);
+
+    assertThat(key.get("/api/v1/shares").each("owner")).containsExactly("new" + name);
+    assertThat(narrow.get("/api/v1/shares").each("id")).isEmpty();
+    assertThat(one.as("member", email).get("/api/v1/shares").each("id")).isEmpty();
+    key.delete("/api/v1/shares/" + key.get("/api/v1/shares").each("id").get(0)).expect(204);
+  }
+
+  @Test
+  void aLeaversSharesStopWithAWarningAndComeBackWithAHandOver() {
+    signIn(name, claims("")).post("/go/app/shares", "name=" + name).expect(303);
+    Client heir =
+        one.keyless.withKey(
+            makeKey(signIn(name + "2", "{'groups':'staff','name':'heir" + name + "'}"), "member"));
+    String page =
+        "/app/shared/"
+            + database.sql.queryForObject(
+                "select token from share where name = ?", String.class, name);
+    Login admin = Login.of(one.keyless, Node.ADMIN_KEY);
+    assertThat(admin.client().get("/go/app/admin/people?id=" + id()).body())
+        .contains("1 shared page");
+
+    admin.post("/go/app/admin/people/offboard", "id=" + id()).expect(303);
+    one.keyless.get(page).expect(404);
+    assertThat(admin.client().get("/go/app/shares").body()).contains(">Stopped<");
+
+    String edit =
+        admin
+            .post("/go/app/admin/people/offboard", "id=" + id() + "&newOwner=heir" + name)
+            .location();
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(admin.client().get(edit).body()).contains("now belong to heir" + name));
+    one.keyless.get(page).expect(200);
+    assertThat(heir.get("/api/v1/shares").each("stopped")).containsExactly("false");
+  }
+
+  @Test
+  void aRefusalIsLoggedWithWhatTheProviderSentAndOffersAnotherAccount() {
+    try (Log log = new Log()) {
+      Reply refusal =
+          provider
+              .logIn(
+                  one.keyless.get(START + "?next=/app/tags"),
+                  name,
+                  "{'email':'a@b.example','groups':['sales','x\\ny'],'teams':1}")
+              .at(two.keyless);
+      assertThat(refusal.expect(403).body())
+          .contains("a@b.example", START + "?next=/app/tags&amp;otherAccount=true");
+      assertThat(log.text())
+          .contains(name, "not verified", "teams", "[sales, x?y]")
+          .doesNotContain("TERSE_OIDC_SCOPES");
+
+      arrive(name, "{}").expect(403);
+      assertThat(log.text()).contains("TERSE_OIDC_SCOPES");
+
+      IdProvider.Return back = provider.logIn(one.keyless.get(START), name, claims(""));
+      new IdProvider.Return(
+              back.path().replace("code=", "error=invalid_scope&error_description=No%0Agroups&x="),
+              back.cookie())
+          .at(two.keyless)
+          .expect(403);
+      assertThat(log.text()).contains("invalid_scope", "No?groups");
+    }
+    assertThat(one.keyless.get(START).location()).doesNotContain("prompt");
+    assertThat(one.keyless.get(START + "?otherAccount=true").location()).contains("prompt=login");
   }
 
   @Test

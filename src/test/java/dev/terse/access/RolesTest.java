@@ -84,6 +84,8 @@ class RolesTest {
       DELETE /api/v1/blocked-hosts/{host}   204 403 403 403 403 401 401
       GET    /api/v1/webhooks               200 403 403 403 403 401 401
       POST   /api/v1/webhooks               400 403 403 403 403 401 401 {}
+      PATCH  /api/v1/webhooks/{id}          404 403 403 403 403 401 401 {'paused':true}
+      POST   /api/v1/webhooks/{id}/retry    404 403 403 403 403 401 401
       DELETE /api/v1/webhooks/{id}          404 403 403 403 403 401 401
       GET    /api/v1/webhooks/{id}/deliveries 404 403 403 403 403 401 401
       POST   /api/v1/webhooks/{id}/test     404 403 403 403 403 401 401

@@ -163,7 +163,7 @@ class WebhookTest {
       at = new Attempt(UUID.randomUUID(), "", at, number, "", null, null, 0).retryAt();
     }
     assertThat(Duration.between(Instant.EPOCH, at))
-        .isBetween(Duration.ofHours(25), Duration.ofHours(26));
+        .isBetween(Duration.ofHours(25), Duration.ofHours(32));
   }
 
   @Test

@@ -39,14 +39,14 @@ record EditController(Edits edits) {
   @KnownParameters
   @Operation(summary = "Read an edit's progress, problems and sample")
   EditReport getEdit(Caller caller, @PathVariable UUID id) {
-    return edits.withSample(caller, edits.jobs().get(caller, id));
+    return edits.withDetails(caller, edits.jobs().get(caller, id));
   }
 
   @DeleteMapping("/{id}")
   @KnownParameters
   @Operation(summary = "Cancel an edit; what is done stays done")
   EditReport cancelEdit(Caller caller, @PathVariable UUID id) {
-    return edits.withSample(caller, edits.jobs().cancel(caller, id));
+    return edits.withDetails(caller, edits.jobs().cancel(caller, id));
   }
 
   @PostMapping("/{id}/undo")

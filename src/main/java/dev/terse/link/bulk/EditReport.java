@@ -27,7 +27,12 @@ public record EditReport(
     @JsonUnwrapped Tally tally,
     @Schema(description = "The first 10 changed links. A list of edits leaves it empty.")
         List<Sample> sample,
-    @Schema(description = "Why it failed.") @Nullable String detail)
+    @Schema(description = "Why it failed.") @Nullable String detail,
+    @Schema(
+            description =
+                "What became of the shares and webhooks that name its tag or owner. A list of edits"
+                    + " leaves it out.")
+        @Nullable String notice)
     implements Report<EditReport> {
   private static final int MAX_PROBLEMS = 1000;
 
@@ -77,6 +82,7 @@ public record EditReport(
         undoes,
         none,
         List.of(),
+        null,
         null);
   }
 
@@ -93,11 +99,13 @@ public record EditReport(
   }
 
   private EditReport with(Tally next) {
-    return new EditReport(id, state, dryRun, createdAt, by, fields, undoes, next, sample, detail);
+    return new EditReport(
+        id, state, dryRun, createdAt, by, fields, undoes, next, sample, detail, notice);
   }
 
-  EditReport withSample(List<Sample> items) {
-    return new EditReport(id, state, dryRun, createdAt, by, fields, undoes, tally, items, detail);
+  EditReport withDetails(List<Sample> items, @Nullable String effect) {
+    return new EditReport(
+        id, state, dryRun, createdAt, by, fields, undoes, tally, items, detail, effect);
   }
 
   /**
@@ -107,7 +115,8 @@ public record EditReport(
   @Override
   public EditReport ended(String end, @Nullable String cause) {
     Tally last = end.equals(DONE) ? tally.with(tally.linksDone, MAX_PROBLEMS) : tally;
-    return new EditReport(id, end, dryRun, createdAt, by, fields, undoes, last, sample, cause);
+    return new EditReport(
+        id, end, dryRun, createdAt, by, fields, undoes, last, sample, cause, notice);
   }
 
   @Override

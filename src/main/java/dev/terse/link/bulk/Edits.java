@@ -10,6 +10,7 @@ import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domains;
 import dev.terse.job.Job;
 import dev.terse.job.JobQueue;
+import dev.terse.job.JobQueue.Work;
 import dev.terse.job.JobStore;
 import dev.terse.job.Kind;
 import dev.terse.link.Link;
@@ -59,6 +60,7 @@ public final class Edits implements AutoCloseable {
   private final JobQueue<EditReport> jobs;
   private final EditBatches batches;
   private final EditRecords records;
+  private final Followers followers;
   private final LinkFinder finder;
   private final LinkFilters filters;
   private final Links links;
@@ -72,6 +74,7 @@ public final class Edits implements AutoCloseable {
       Callers callers,
       EditBatches batches,
       EditRecords records,
+      Followers followers,
       LinkFinder finder,
       LinkFilters filters,
       Links links,
@@ -82,6 +85,7 @@ public final class Edits implements AutoCloseable {
     this.jobs = new JobQueue<>(KIND, reports, callers);
     this.batches = batches;
     this.records = records;
+    this.followers = followers;
     this.finder = finder;
     this.filters = filters;
     this.links = links;
@@ -95,15 +99,27 @@ public final class Edits implements AutoCloseable {
     return jobs;
   }
 
-  public EditReport withSample(Caller caller, EditReport report) {
-    return report.withSample(records.sample(report.id(), caller));
+  public EditReport withDetails(Caller caller, EditReport report) {
+    return report.withDetails(
+        records.sample(report.id(), caller), followers.effectOf(report.id()).notice());
   }
 
   public EditReport start(Caller caller, EditRequest request) {
     Function<Link, LinkVersion> plan = request.change().prepare(caller, destinations);
     EditReport report = waiting(caller, request.dryRun(), request.change().fields(), null);
     if (request.filter() != null) {
-      return start(caller, report, filters.listing(caller, request.filter()).editable(), plan);
+      Work<EditReport> work =
+          changeAll(caller, report, filters.listing(caller, request.filter()).editable(), plan);
+      String from = request.filter().owner();
+      String to = request.change().patch().owner();
+      boolean handsOver = !request.dryRun() && !request.filter().with("owner", null).narrows();
+      return jobs.start(
+          caller,
+          report,
+          () ->
+              handsOver && from != null && to != null
+                  ? followers.ofHandOver(caller, from, to, work)
+                  : work);
     }
     List<ShortCode> codes =
         requireNonNull(request.links()).stream()
@@ -113,11 +129,11 @@ public final class Edits implements AutoCloseable {
     Map<ShortCode, Long> ids = links.idsOf(caller, codes);
     List<EditReport.LinkProblem> unknown =
         codes.stream().filter(code -> !ids.containsKey(code)).map(this::unknown).toList();
-    return start(
+    LinkFilter named = LinkFilter.reachableBy(caller).among(ids.values());
+    return jobs.start(
         caller,
         report.plus(0, unknown.size(), 0, unknown),
-        LinkFilter.reachableBy(caller).among(ids.values()),
-        plan);
+        () -> changeAll(caller, report, named, plan));
   }
 
   private EditReport.LinkProblem unknown(ShortCode code) {
@@ -141,10 +157,7 @@ public final class Edits implements AutoCloseable {
     if (finder.count(tagged, 1) == 0) {
       throw new Problem(ProblemType.NOT_FOUND, "No link that you may change has this tag.");
     }
-    return start(
-        caller,
-        waiting(caller, false, List.of(Setting.TAGS.name()), null),
-        tagged,
+    Function<Link, LinkVersion> plan =
         link -> {
           List<String> replaced =
               link.settings().tags().stream()
@@ -152,13 +165,15 @@ public final class Edits implements AutoCloseable {
                   .distinct()
                   .toList();
           return new LinkVersion(link.settings().with(Setting.TAGS, replaced), link.isDeleted());
-        });
+        };
+    EditReport report = waiting(caller, false, List.of(Setting.TAGS.name()), null);
+    Work<EditReport> work = changeAll(caller, report, tagged, plan);
+    return jobs.start(caller, report, () -> followers.ofRename(caller, tag, name, true, work));
   }
 
-  private EditReport start(
+  private Work<EditReport> changeAll(
       Caller caller, EditReport report, LinkFilter filter, Function<Link, LinkVersion> plan) {
-    return jobs.start(
-        caller, report, () -> job -> changeAll(job, caller, report.dryRun(), filter, plan));
+    return job -> changeAll(job, caller, report.dryRun(), filter, plan);
   }
 
   private void changeAll(
@@ -184,15 +199,15 @@ public final class Edits implements AutoCloseable {
     }
   }
 
-  /** Gives all of one owner's links to another, deleted ones too. */
+  /** Gives all of one owner's links to another, deleted ones too, and their shares. */
   public EditReport handOver(Caller caller, String from, String to) {
     BulkChange change = BulkChange.of(new LinkPatch().set(Setting.OWNER, to));
     EditReport report = waiting(caller, false, change.fields(), null);
     LinkFilter owned = LinkFilter.ownedBy(caller, from).editable();
     Function<Link, LinkVersion> plan = change.prepare(caller, destinations);
     String subject = report.id() + " hands the links of " + from + " to " + to;
-    return jobs.start(
-        caller, report, subject, () -> job -> changeAll(job, caller, false, owned, plan));
+    Work<EditReport> work = changeAll(caller, report, owned, plan);
+    return jobs.start(caller, report, subject, () -> followers.ofHandOver(caller, from, to, work));
   }
 
   /** Brings back what an edit changed, also if it was cancelled or failed halfway. */
@@ -206,7 +221,9 @@ public final class Edits implements AutoCloseable {
               : "This edit is still running. Cancel it first.");
     }
     return jobs.start(
-        caller, waiting(caller, false, undone.fields(), id), () -> job -> undoAll(job, caller, id));
+        caller,
+        waiting(caller, false, undone.fields(), id),
+        () -> followers.ofUndo(caller, id, job -> undoAll(job, caller, id)));
   }
 
   private void undoAll(Job<EditReport> job, Caller caller, UUID edit) throws InterruptedException {

@@ -56,6 +56,19 @@ public final class LinkFilter {
     return and("l.tags <> '{}' and l.tags @> :tags::text[]", "tags", tags.toArray(String[]::new));
   }
 
+  /** Keeps an owner's links, and those that have gone from that owner to an heir since a time. */
+  public LinkFilter onceOwnedBy(String owner, List<String> heirs, Instant since) {
+    parameters.put("heirs", heirs.toArray(String[]::new));
+    parameters.put("handedOverAt", since.atOffset(ZoneOffset.UTC));
+    return and(
+        """
+        (l.owner = :formerOwner or (l.owner = any (:heirs) and exists (select from link_event e
+          where e.link_id = l.id and e.at >= :handedOverAt and e.changes -> 'owner' ->> 'from' = :formerOwner)))
+        """,
+        "formerOwner",
+        owner);
+  }
+
   public LinkFilter among(Collection<Long> ids) {
     return and("l.id = any (:among)", "among", ids.toArray(Long[]::new));
   }

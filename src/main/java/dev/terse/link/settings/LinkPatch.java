@@ -61,6 +61,10 @@ public final class LinkPatch {
     return (String) values.get(Setting.EXTERNAL_ID);
   }
 
+  public @Nullable String owner() {
+    return (String) values.get(Setting.OWNER);
+  }
+
   /** The settings that it sets or resets. */
   public List<Setting<?>> named() {
     return List.copyOf(values.keySet());
