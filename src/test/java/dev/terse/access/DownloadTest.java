@@ -134,8 +134,11 @@ class DownloadTest {
                   + "\r\n\r\n")) {
         assertThat(socket.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 200");
       }
-      // An owner's downloads take turns, so the first has ended once this one has.
-      node.admin.get("/api/v1/backup").expect(200);
+      await()
+          .until(
+              () ->
+                  node.bean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections()
+                      == 0);
       assertEveryConnectionWorks();
       assertThat(log.text()).doesNotContain("\tat ");
     }
