@@ -333,7 +333,14 @@ class JourneysTest {
     browser.sees("#issued", "whsec_");
     browser.press("Send a trial");
     browser.sees("#deliveries", "webhook.test", "Retrying", "TERSE_WEBHOOK_ALLOW");
+    browser.fill("tag", "shop" + Keys.ENTER);
+    browser.sees("#webhooks", "only the tag shop");
+    browser.press("Pause");
+    browser.sees("#webhooks", "Paused");
     browser.audit("webhooks");
+    browser.press("Resume");
+    browser.press("Retry now");
+    browser.sees("main", "The waiting events are due now.");
     browser.press("Remove");
     browser.driver.switchTo().alert().accept();
     browser.sees(".empty", "There are no webhooks");
