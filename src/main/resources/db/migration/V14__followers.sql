@@ -1,9 +1,10 @@
 alter table share
   -- Whether a hand-over gave it to its present owner.
   add column inherited boolean not null default false,
-  -- If the filter names an owner whose links were handed over: since when, and to whom.
+  -- The hand-overs of the owner that the filter names: when the first was, who got links, and who gave some.
   add column handed_over_at timestamptz,
-  add column heirs text[] not null default '{}';
+  add column heirs text[] not null default '{}',
+  add column givers text[] not null default '{}';
 
 -- Who had a share before an edit moved it, so that undoing the edit can give it back.
 create table share_move (

@@ -41,18 +41,20 @@ public record PathClaims(JdbcTemplate sql, CodePaths paths) {
   private static final String UNDER_ANOTHER_OWNER =
       """
       with recursive %s,
-      spellings (first, small, capital, head) as (
-        select first, small, capital, '' collate "C" from asked
+      steps as (
+        select distinct left(small, place - 1) as known, left(small, place) as next, substr(spelling, place, 1) as letter
+        from asked, generate_series(1, length(small)) place, unnest(array[first, small, capital]) spelling),
+      spellings (known, head) as (
+        select '', '' collate "C"
         union
-        select first, small, capital, head || letter
-        from spellings, unnest(array[first, small, capital]) spelling, substr(spelling, length(head) + 1, 1) letter
-        where letter <> '' and starts_with((select min(code) from link where code >= head || letter), head || letter)),
+        select next, head || letter from (select * from spellings join steps using (known) offset 0) tried
+        where starts_with((select min(code) from link where code >= head || letter), head || letter)),
       leading_codes as (
         select array_agg(n) as claims, domain, own, is_new, array_to_string(segments[1:depth], '/') as above,
-          case depth when 1 then first end as spelt
+          case depth when 1 then small end as spelt
         from asked, string_to_array(path, '/') segments, generate_series(1, cardinality(segments) - 1) depth
         group by 2, 3, 4, 5, 6),
-      exact_codes as (select first as spelt, array_agg(head) as heads from spellings where length(head) = length(first) group by 1)
+      exact_codes as (select known as spelt, array_agg(head) as heads from spellings group by 1)
       select distinct unnest(claims) from leading_codes left join exact_codes using (spelt) where exists (
         select from (
           select coalesce(belongs_to, id) from link where code = any (heads) and domain_id = domain

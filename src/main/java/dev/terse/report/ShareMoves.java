@@ -85,30 +85,34 @@ record ShareMoves(JdbcClient sql, Shares shares, Callers callers, Audit audit, C
             .param("to", to)
             .param("key", heir.get().keyId())
             .param("person", heir.get().personId());
-    return apply(caller, moved, "belongs to " + to) == 0
-        ? null
-        : "The shared pages of %s now belong to %s. They show no more links than before."
-            .formatted(from, to);
+    if (apply(caller, moved, "belongs to " + to) == 0) {
+      return null;
+    }
+    String keeper = heir.get().key() == null ? heir.get().name() : "the key " + heir.get().name();
+    return "The shared pages of %s now belong to %s. They show no more links than before%s."
+        .formatted(
+            from,
+            keeper,
+            heir.get().seesAllOwners() ? "" : ", and only those that " + to + " owns");
   }
 
   /**
-   * Lets the shares that show an owner's links go on showing exactly those. Naming the heir in the
-   * filter would add the heir's own links.
+   * Lets the shares that show the links of either owner go on showing exactly those. A filter keeps
+   * the owner that it names, because naming the heir would add the heir's own links.
    */
   private void keepLinks(String from, String to) {
-    sql.sql(
-            """
-            update share set filter = jsonb_set(filter::jsonb, '{owner}', to_jsonb(:from::text))::text
-            where filter::json ->> 'owner' is null and id in (select id from %s where present_owner = :from and %s)
-            """
-                .formatted(Shares.WITH_OWNERS, KEPT_BY_EDITOR))
-        .param("from", from)
-        .update();
-    sql.sql(
-            """
-            update share set heirs = array_remove(heirs, :to::text) || :to::text, handed_over_at = coalesce(handed_over_at, :now)
-            where filter::json ->> 'owner' = :from or :from = any (heirs)
-            """)
+    String statements =
+        """
+        update share set filter = jsonb_set(share.filter::jsonb, '{owner}', to_jsonb(present_owner))::text from %s
+        where share.id = shares.id and share.filter::json ->> 'owner' is null and present_owner in (:from, :to) and %s;
+
+        update share set heirs = array_remove(heirs, :to::text) || :to::text, handed_over_at = coalesce(handed_over_at, :now)
+        where filter::json ->> 'owner' = :from or :from = any (heirs);
+
+        update share set givers = array_remove(givers, :from::text) || :from::text, handed_over_at = coalesce(handed_over_at, :now)
+        where filter::json ->> 'owner' = :to
+        """;
+    sql.sql(statements.formatted(Shares.WITH_OWNERS, KEPT_BY_EDITOR))
         .param("from", from)
         .param("to", to)
         .param("now", Times.toSql(clock.instant()))

@@ -12,6 +12,7 @@ import dev.terse.access.Role;
 import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
 import dev.terse.code.Prefixes;
+import dev.terse.link.search.HandOvers;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
@@ -174,20 +175,11 @@ public record Shares(
 
   /** A share that has ended cannot be told from one that never was. */
   public Opened open(String token) {
-    record Stored(
-        Share share,
-        Keeper keeper,
-        boolean inherited,
-        @Nullable Instant handedOverAt,
-        List<String> heirs) {}
+    record Stored(Share share, Keeper keeper, boolean inherited, @Nullable HandOvers handOvers) {}
     RowMapper<Stored> reader =
         (row, n) ->
             new Stored(
-                read(row, false),
-                Keeper.of(row),
-                row.getBoolean("inherited"),
-                Times.read(row, "handed_over_at"),
-                List.of((String[]) row.getArray("heirs").getArray()));
+                read(row, false), Keeper.of(row), row.getBoolean("inherited"), handOvers(row));
     String query =
         "select * from " + WITH_OWNERS + " where token = ? and coalesce(expires_at > ?, true)";
     String wanted = token.matches("\\w{32}") ? token : "";
@@ -203,12 +195,22 @@ public record Shares(
     Caller viewer = stored.inherited() ? keeper.asReader() : keeper;
     LinkQuery filter = stored.share().filter();
     LinkFilter links =
-        stored.handedOverAt() == null
+        stored.handOvers() == null
             ? filters.counting(viewer, filter)
             : filters
                 .counting(viewer, filter.with("owner", null))
-                .onceOwnedBy(requireNonNull(filter.owner()), stored.heirs(), stored.handedOverAt());
+                .ownedWithout(requireNonNull(filter.owner()), stored.handOvers());
     return new Opened(stored.share(), viewer, links);
+  }
+
+  private static @Nullable HandOvers handOvers(ResultSet row) throws SQLException {
+    Instant since = Times.read(row, "handed_over_at");
+    return since == null
+        ? null
+        : new HandOvers(
+            since,
+            List.of((String[]) row.getArray("heirs").getArray()),
+            List.of((String[]) row.getArray("givers").getArray()));
   }
 
   /** Returns null if the keeper has lost access, or the right to share. */

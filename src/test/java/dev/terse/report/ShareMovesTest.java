@@ -122,7 +122,9 @@ class ShareMovesTest {
     Client member = Cell.one.as("member", leaver);
     link(member, tag);
     Reply share = shareTag(admin, name);
-    undo(rename(member));
+    Reply edit = rename(member);
+    assertThat(edit.text("notice")).contains("now included there");
+    undo(edit);
     assertThat(linksOf(share)).isZero();
   }
 
@@ -169,6 +171,49 @@ class ShareMovesTest {
     Cell.database.sql.update("delete from api_key where owner in (?, ?)", leaver, heir);
     assertThat(linksOf(share)).isOne();
     third.delete("/api/v1/shares/" + share.text("id")).expect(204);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"editor", "member"})
+  void onlyAManagerCanTakeAnotherOwnersShares(String role) {
+    shareTag(Cell.one.as("editor", leaver), tag);
+    Client taker = Cell.one.as(role, heir);
+    String request = "{'filter':{'owner':'%s'},'change':{'owner':'%s'}}".formatted(leaver, heir);
+    done(taker.post("/api/v1/edits", request).expect(202).text("id"));
+    assertThat(taker.get("/api/v1/shares").each("id")).isEmpty();
+  }
+
+  @Test
+  void theHeirsOwnShareGainsNoLinkFromAHandOver() {
+    Client old = Cell.one.as("editor", leaver);
+    Client next = Cell.one.as("editor", heir);
+    List.of(old, next, next).forEach(owner -> link(owner, tag));
+    Reply first = shareTag(old, tag);
+    Reply second = shareTag(next, tag);
+    handOver(leaver, heir);
+    assertThat(List.of(linksOf(first), linksOf(second))).containsExactly(1L, 2L);
+
+    link(next, tag);
+    handOver(heir, leaver);
+    assertThat(List.of(linksOf(first), linksOf(second))).containsExactly(1L, 3L);
+    admin.patch("/api/v1/links/" + link(admin, tag), "{'owner':'" + leaver + "'}").expect(200);
+    assertThat(List.of(linksOf(first), linksOf(second))).containsExactly(2L, 3L);
+  }
+
+  @Test
+  void aRenameThatIsCancelledWarnsToo() throws Exception {
+    String code = link(admin, tag);
+    shareTag(admin, tag);
+    try (Transaction lock = new Transaction(Cell.database)) {
+      lock.sql.queryForList("select from link where code = ? for update", code);
+      String page =
+          Login.of(Cell.one.keyless, Node.ADMIN_KEY)
+              .post("/app/tags", "tag=" + tag + "&name=" + name)
+              .location();
+      Cell.database.awaitLockWaiters(1);
+      assertThat(admin.delete(page.replace("/app", "/api/v1")).text("notice"))
+          .contains("still used");
+    }
   }
 
   @Test

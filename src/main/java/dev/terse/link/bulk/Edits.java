@@ -101,7 +101,8 @@ public final class Edits implements AutoCloseable {
 
   public EditReport withDetails(Caller caller, EditReport report) {
     return report.withDetails(
-        records.sample(report.id(), caller), followers.effectOf(report.id()).notice());
+        records.sample(report.id(), caller),
+        report.running() ? null : followers.effectOf(report.id()).notice());
   }
 
   public EditReport start(Caller caller, EditRequest request) {
@@ -112,7 +113,11 @@ public final class Edits implements AutoCloseable {
           changeAll(caller, report, filters.listing(caller, request.filter()).editable(), plan);
       String from = request.filter().owner();
       String to = request.change().patch().owner();
-      boolean handsOver = !request.dryRun() && !request.filter().with("owner", null).narrows();
+      // Anybody else may name any owner here, and changes only their own links.
+      boolean handsOver =
+          caller.managesAllLinks()
+              && !request.dryRun()
+              && !request.filter().with("owner", null).narrows();
       return jobs.start(
           caller,
           report,

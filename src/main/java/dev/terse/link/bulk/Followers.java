@@ -8,6 +8,7 @@ import dev.terse.job.JobQueue.Work;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFinder;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -59,35 +60,44 @@ public record Followers(
   Work<EditReport> ofRename(
       Caller caller, String from, @Nullable String to, boolean allowed, Work<EditReport> work) {
     return job -> {
+      // This stays if the job is stopped halfway.
+      record(job, () -> new Effect(from, to, false, warning(from, to)));
       boolean wasUnused = allowed && to != null && finder.count(tagged(caller, to), 1) == 0;
       work.run(job);
-      boolean whole =
-          to != null
-              && wasUnused
-              && finder.count(tagged(caller, from), 1) == 0
-              // Somebody else may have started to use the new name meanwhile.
-              && finder.count(tagged(caller, to)) <= records.countUndo(job.id());
-      record(job, () -> follow(caller, from, to, whole));
+      if (to != null
+          && wasUnused
+          && finder.count(tagged(caller, from), 1) == 0
+          // Somebody else may have started to use the new name meanwhile.
+          && finder.count(tagged(caller, to)) <= records.countUndo(job.id())
+          && usersOf(to).isEmpty()) {
+        record(job, () -> follow(caller, from, to));
+      }
     };
   }
 
-  private Effect follow(Caller caller, String from, @Nullable String to, boolean whole) {
-    String users = from.equals(to) ? "" : usersOf(from);
-    if (to != null && whole && usersOf(to).isEmpty()) {
-      tagFollowers.forEach(follower -> follower.follow(caller, from, to));
-      String notice = "The tag was also renamed in " + users + ".";
-      return new Effect(from, to, true, users.isEmpty() ? null : notice);
+  private Effect follow(Caller caller, String from, String to) {
+    String users = usersOf(from);
+    tagFollowers.forEach(follower -> follower.follow(caller, from, to));
+    return new Effect(
+        from, to, true, users.isEmpty() ? null : "The tag was also renamed in " + users + ".");
+  }
+
+  /** What happens to the followers of both tags if they stay as they are. */
+  private @Nullable String warning(String from, @Nullable String to) {
+    String losers = usersOf(from);
+    String gainers = to == null ? "" : usersOf(to);
+    StringJoiner sentences = new StringJoiner(" ");
+    if (!losers.isEmpty()) {
+      sentences.add(
+          "The tag %s is still used by %s. The links that lost it are now left out there."
+              .formatted(from, losers));
     }
-    String notice =
-        "The tag %s is still used by %s. The links that lost it are now left out there.%s"
-            .formatted(
-                from,
-                users,
-                to == null
-                    ? ""
-                    : " A rename is followed only if no link keeps the old tag, and the new name"
-                        + " was not in use.");
-    return new Effect(from, to, false, users.isEmpty() ? null : notice);
+    if (!gainers.isEmpty()) {
+      sentences.add(
+          "The tag %s is used by %s. The links that got it are now included there."
+              .formatted(to, gainers));
+    }
+    return from.equals(to) || sentences.length() == 0 ? null : sentences.toString();
   }
 
   Work<EditReport> ofHandOver(Caller caller, String from, String to, Work<EditReport> work) {
@@ -129,6 +139,7 @@ public record Followers(
     transaction.executeWithoutResult(
         status -> {
           Effect effect = change.get();
+          sql.update("delete from edit_effect where job_id = ?", job.id());
           sql.update(
               "insert into edit_effect values (?, ?, ?, ?, ?)",
               job.id(),

@@ -56,16 +56,19 @@ public final class LinkFilter {
     return and("l.tags <> '{}' and l.tags @> :tags::text[]", "tags", tags.toArray(String[]::new));
   }
 
-  /** Keeps an owner's links, and those that have gone from that owner to an heir since a time. */
-  public LinkFilter onceOwnedBy(String owner, List<String> heirs, Instant since) {
-    parameters.put("heirs", heirs.toArray(String[]::new));
-    parameters.put("handedOverAt", since.atOffset(ZoneOffset.UTC));
+  /** Keeps the links that an owner would have without these hand-overs, by the links' histories. */
+  public LinkFilter ownedWithout(String owner, HandOvers handOvers) {
+    parameters.put("since", handOvers.since().atOffset(ZoneOffset.UTC));
+    parameters.put("heirs", handOvers.heirs().toArray(String[]::new));
+    parameters.put("givers", handOvers.givers().toArray(String[]::new));
     return and(
         """
-        (l.owner = :formerOwner or (l.owner = any (:heirs) and exists (select from link_event e
-          where e.link_id = l.id and e.at >= :handedOverAt and e.changes -> 'owner' ->> 'from' = :formerOwner)))
+        (l.owner = :former or l.owner = any (:heirs)) and (
+          select coalesce(earlier[1], l.owner) = :former or (l.owner = :former and earlier[cardinality(earlier)] <> all (:givers))
+          from (select array_agg(e.changes -> 'owner' ->> 'from' order by e.id) as earlier from link_event e
+                where e.link_id = l.id and e.at >= :since and e.changes -> 'owner' is not null) owners)
         """,
-        "formerOwner",
+        "former",
         owner);
   }
 
