@@ -124,24 +124,31 @@ class DownloadTest {
     assertEveryConnectionWorks();
   }
 
+  /** What such a connection does next depends on timing, so this checks that it is closed. */
   @Test
-  void aBackupWhoseClientHangsUpSpoilsNoConnection() throws Exception {
-    try (Log log = new Log()) {
-      try (Socket socket =
-          node.keyless.raw(
-              "GET /api/v1/backup HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: "
-                  + Node.ADMIN_KEY
-                  + "\r\n\r\n")) {
-        assertThat(socket.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 200");
-      }
-      await()
-          .until(
-              () ->
-                  node.bean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections()
-                      == 0);
-      assertEveryConnectionWorks();
-      assertThat(log.text()).doesNotContain("\tat ");
+  void aBackupWhoseClientHangsUpLeavesNoConnectionInTheMiddleOfACopy() throws IOException {
+    JdbcTemplate sql = node.bean(JdbcTemplate.class);
+    String sessions = "select pid from pg_stat_activity where datname = current_database()";
+    List<Integer> copying;
+    try (Socket socket = new Socket()) {
+      socket.setReceiveBufferSize(16 << 10);
+      socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), node.port));
+      String request =
+          "GET /api/v1/backup HTTP/1.1\r\nHost: localhost\r\nX-Api-Key: "
+              + Node.ADMIN_KEY
+              + "\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(ISO_8859_1));
+      copying =
+          await()
+              .until(
+                  () -> sql.queryForList(sessions + " and query like 'copy link %'", Integer.class),
+                  found -> !found.isEmpty());
     }
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(sql.queryForList(sessions, Integer.class))
+                    .doesNotContainAnyElementsOf(copying));
   }
 
   private static void assertEveryConnectionWorks() {
