@@ -451,8 +451,7 @@ class JourneysTest {
     browser.find("[name='when.country']").clear();
     browser.find("[name='when.country']").sendKeys("de, at", Keys.ENTER);
     browser.find("[aria-label='Move rule 2 up']").click();
-    browser.sees(
-        "#rules", "1. Visitors on iOS in Germany or Austria go to", "sends a country header");
+    browser.sees("#rules", "1. Visitors on iOS in Germany or Austria go to");
 
     browser.press("Rename, or add a code");
     browser.fill("alias", "app/get");

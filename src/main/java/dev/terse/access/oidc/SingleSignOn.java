@@ -139,9 +139,9 @@ public record SingleSignOn(
           rules.roleOf(claims.groups(), claims.email()) != null
               ? "The provider has not verified your e-mail address, and your role in Terse depends"
                   + " on it."
-              : "The account "
+              : "You have no role in Terse with the account "
                   + account
-                  + " has no role in Terse, because neither its groups nor its e-mail address match"
+                  + ", because neither its groups nor its e-mail address match"
                   + " TERSE_OIDC_ROLES. Use another account, or ask an admin for access.");
     }
   }

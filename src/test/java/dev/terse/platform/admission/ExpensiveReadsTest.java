@@ -121,7 +121,7 @@ class ExpensiveReadsTest extends RelayedNodeTest {
     String other = share();
     try (Transaction blocker = stallStatistics()) {
       AtomicInteger periodsRead = relay.count("width_bucket");
-      AtomicInteger opened = relay.count("from share where token");
+      AtomicInteger opened = relay.count("where token = ");
       int before = periodsRead.get();
       var crowd = flood(8, n -> node.browser.get(popular + (n % 2 == 0 ? "" : "?range=week")));
       await().until(() -> opened.get() == 8);
