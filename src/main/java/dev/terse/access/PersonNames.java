@@ -2,6 +2,7 @@ package dev.terse.access;
 
 import com.ibm.icu.text.SpoofChecker;
 import dev.terse.code.ShortCode;
+import dev.terse.platform.http.Input;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -46,19 +47,13 @@ record PersonNames(JdbcTemplate sql, List<People.OwnerUsage> usages) {
     String name = identity.name();
     String stem =
         address == null && name.contains("@")
-            ? cut(name, MAX_STEM - UNVERIFIED.length()) + UNVERIFIED
-            : cut(address == null ? name : address, MAX_STEM);
+            ? Input.cut(name, MAX_STEM - UNVERIFIED.length()) + UNVERIFIED
+            : Input.cut(address == null ? name : address, MAX_STEM);
     return Stream.iterate(1, n -> n + 1)
         .map(n -> n == 1 ? stem : stem + " (" + n + ")")
         .filter(owner -> !isTaken(owner))
         .findFirst()
         .orElseThrow();
-  }
-
-  private static String cut(String text, int most) {
-    return text.codePointCount(0, text.length()) <= most
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, most));
   }
 
   private boolean isTaken(String owner) {

@@ -56,8 +56,7 @@ record Claims(
 
   /** Tidies a provider's text that is too long or has control characters, and never refuses it. */
   static String line(String text, int max) {
-    int[] kept = text.replaceAll("[\\p{Cc}\\p{Cs}]", "?").strip().codePoints().limit(max).toArray();
-    return new String(kept, 0, kept.length);
+    return Input.cut(text.replaceAll("[\\p{Cc}\\p{Cs}]", "?").strip(), max);
   }
 
   /** What an admin needs in order to see why no role matched. */

@@ -51,6 +51,13 @@ public final class Input {
     return text;
   }
 
+  /** Shortens a text to at most this many characters, and never splits one. */
+  public static String cut(String text, int max) {
+    return text.codePointCount(0, text.length()) <= max
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, max));
+  }
+
   /** Reads each item of a list. A problem names the item by its number, counted from 1. */
   public static <T, R> List<R> each(
       String field, String item, int max, List<T> items, Function<T, R> read) {

@@ -7,6 +7,7 @@ import dev.terse.host.DestinationPolicy;
 import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
+import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import dev.terse.transfer.file.columns.Column;
 import dev.terse.transfer.file.columns.ColumnMap;
@@ -152,12 +153,15 @@ final class RowSettings {
    * A long title is cut and not refused, because the link matters more than the end of its title.
    */
   private @Nullable String title(@Nullable String cell) {
-    String title = cell == null ? null : BREAKS.matcher(cell).replaceAll(" ");
-    if (title == null || title.codePointCount(0, title.length()) <= Setting.MAX_TITLE) {
-      return title;
+    if (cell == null) {
+      return null;
     }
-    warn.accept("Titles of more than 500 characters were cut short.");
-    return title.substring(0, title.offsetByCodePoints(0, Setting.MAX_TITLE));
+    String whole = BREAKS.matcher(cell).replaceAll(" ");
+    String title = Input.cut(whole, Setting.MAX_TITLE);
+    if (!title.equals(whole)) {
+      warn.accept("Titles of more than 500 characters were cut short.");
+    }
+    return title;
   }
 
   private static boolean isStopped(Cells cells) {
