@@ -6,10 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.terse.platform.http.Problem;
-import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.Site;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
@@ -18,9 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
@@ -52,7 +47,6 @@ import org.springframework.security.oauth2.jwt.JwtException;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 import org.springframework.web.client.RestTemplate;
@@ -63,7 +57,6 @@ import org.springframework.web.client.RestTemplate;
  */
 @Component
 final class Provider {
-  private static final Logger log = LoggerFactory.getLogger(Provider.class);
   private static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final String ID = "provider";
 
@@ -183,7 +176,7 @@ final class Provider {
         | RestClientException
         | JwtException
         | IllegalArgumentException failure) {
-      throw explain(failure);
+      throw ProviderFailures.explain(failure);
     } finally {
       calls.release();
     }
@@ -201,11 +194,7 @@ final class Provider {
             .body(new ParameterizedTypeReference<Map<String, Object>>() {});
     Object issuer = document == null ? null : document.get("issuer");
     if (document == null || !settings.issuer().equals(issuer)) {
-      logFailure("The provider names the issuer " + issuer);
-      throw new Problem(
-          ProblemType.UNAVAILABLE,
-          "The sign-in provider names another issuer than TERSE_OIDC_ISSUER does. The two must be"
-              + " the same, down to a final slash.");
+      throw ProviderFailures.wrongDiscoveredIssuer(issuer);
     }
     ClientRegistration registration =
         ClientRegistrations.fromOidcConfiguration(document)
@@ -253,50 +242,11 @@ final class Provider {
    */
   private OAuth2TokenValidatorResult validate(Jwt token, ClientRegistration registration) {
     if (!settings.issuer().equals(token.getClaimAsString("iss"))) {
-      logFailure("Its ID token has the issuer " + token.getClaimAsString("iss"));
-      throw refused("Its ID token comes from another issuer than TERSE_OIDC_ISSUER.");
+      throw ProviderFailures.wrongTokenIssuer(token.getClaimAsString("iss"));
     } else if (!requireNonNullElse(token.getAudience(), List.<String>of())
         .contains(settings.clientId())) {
-      logFailure("Its ID token has the audience " + token.getAudience());
-      throw refused("Its ID token is for another audience than TERSE_OIDC_CLIENT_ID.");
+      throw ProviderFailures.wrongAudience(token.getAudience());
     }
     return new OidcIdTokenValidator(registration).validate(token);
-  }
-
-  private static Problem explain(RuntimeException failure) {
-    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-    logFailure(root.toString());
-    if (root instanceof IOException
-        || !(failure instanceof OAuth2AuthenticationException refusal)) {
-      return new Problem(
-          ProblemType.UNAVAILABLE,
-          "The sign-in provider is not answering properly. Try again shortly, or sign in with a"
-              + " key.");
-    }
-    String error = refusal.getError().getErrorCode();
-    // Spring reads the provider's error only from a 400, and a wrong secret usually gets 401.
-    boolean unauthorized =
-        error.equals("invalid_token_response")
-            && root instanceof HttpClientErrorException.Unauthorized;
-    return refused(
-        switch (unauthorized ? "invalid_client" : error) {
-          case "invalid_client" ->
-              "It did not accept Terse's client ID or secret. An admin should check"
-                  + " TERSE_OIDC_CLIENT_ID and TERSE_OIDC_CLIENT_SECRET.";
-          case "invalid_nonce" -> "Its ID token has the nonce of another sign-in.";
-          case "invalid_id_token" ->
-              "Its ID token has expired, has a wrong signature or lacks a claim.";
-          case "invalid_grant" -> "Its code has expired or was used before. Sign in again.";
-          default ->
-              "It did not accept Terse's request. An admin can find the cause in the server's log.";
-        });
-  }
-
-  private static Problem refused(String cause) {
-    return new Problem(ProblemType.FORBIDDEN, "The provider's answer was refused. " + cause);
-  }
-
-  private static void logFailure(String cause) {
-    log.warn("A single sign-on failed: {}", Claims.line(cause, 1000));
   }
 }
