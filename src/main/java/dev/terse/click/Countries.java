@@ -18,14 +18,14 @@ import org.springframework.stereotype.Component;
 @Component
 final class Countries {
   private static final int RECENT_VISITS = 1000;
+  private static final int NO_VISIT_YET = RECENT_VISITS + 1;
 
   private final Proxies proxies;
   private final String header;
   private final @Nullable CountryFile file;
-  private int sinceCountry = RECENT_VISITS;
 
-  /** Whether one of the recent visits had a country. Null until the first visit. */
-  private volatile @Nullable Boolean countriesArrive;
+  /** The visits since the last one with a country, up to {@link #RECENT_VISITS}. */
+  private volatile int sinceCountry = NO_VISIT_YET;
 
   Countries(
       Proxies proxies,
@@ -51,11 +51,11 @@ final class Countries {
    * So this goes by the latest visits to this node.
    */
   CountrySource source() {
-    Boolean arrive = countriesArrive;
+    int since = sinceCountry;
     if (file != null) {
-      return Boolean.FALSE.equals(arrive) ? CountrySource.SILENT_FILE : CountrySource.WORKING;
+      return since == RECENT_VISITS ? CountrySource.SILENT_FILE : CountrySource.WORKING;
     } else if (proxies.trustsAny()) {
-      return Boolean.TRUE.equals(arrive) ? CountrySource.WORKING : CountrySource.SILENT_PROXY;
+      return since < RECENT_VISITS ? CountrySource.WORKING : CountrySource.SILENT_PROXY;
     }
     return CountrySource.NONE;
   }
@@ -64,7 +64,6 @@ final class Countries {
   String ofClick(@Nullable String stated, @Nullable InetAddress address) {
     String country = stated == null ? lookUp(address) : stated;
     sinceCountry = isCode(country) ? 0 : Math.min(RECENT_VISITS, sinceCountry + 1);
-    countriesArrive = sinceCountry < RECENT_VISITS;
     return country;
   }
 

@@ -54,7 +54,10 @@ record WebhooksPage(Webhooks webhooks, ShownOnce secrets) {
     String tag = form.optional("tag");
     Webhooks.Patch patch = new Webhooks.Patch(form.value("url"), events(form), tag, null);
     return form.submit(
-        () -> goTo(frame, webhooks.change(caller, id, patch, tag == null).id(), "save"),
+        () -> {
+          webhooks.change(caller, id, patch, tag == null);
+          return goTo(frame, id, "save");
+        },
         () -> page(id));
   }
 

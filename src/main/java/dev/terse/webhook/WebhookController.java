@@ -64,7 +64,8 @@ record WebhookController(Webhooks webhooks) {
           }
         });
     Webhooks.Patch patch = body.value();
-    return webhooks.change(caller, id, patch, patch.tag() == null && fields.containsKey("tag"));
+    webhooks.change(caller, id, patch, patch.tag() == null && fields.containsKey("tag"));
+    return webhooks.get(id);
   }
 
   @PostMapping("/{id}/retry")

@@ -163,7 +163,7 @@ public record Webhooks(
   }
 
   /** The secret and the waiting events stay. A new URL ends the hold that the old one asked for. */
-  public View change(Caller caller, UUID id, Patch patch, boolean removesTag) {
+  public void change(Caller caller, UUID id, Patch patch, boolean removesTag) {
     String url = patch.url() == null ? null : address(patch.url());
     Object events = patch.events() == null ? null : types(patch.events()).toArray(String[]::new);
     String tag = patch.tag() == null ? null : Setting.tag("tag", patch.tag());
@@ -174,20 +174,18 @@ public record Webhooks(
           held_until = case when coalesce(new_url, url) = url then held_until end
         from cast(? as text) new_url where id = ?
         """;
-    audit.recordIf(
-        caller,
-        Audit.Action.WEBHOOK_UPDATED,
-        id + (patch.paused() == null ? "" : patch.paused() ? " is paused" : " is not paused"),
+    String subject =
+        id + (patch.paused() == null ? "" : patch.paused() ? " is paused" : " is not paused");
+    BooleanSupplier write =
         () ->
             changes.write(
-                ChangeLog.Topic.WEBHOOKS,
-                update,
-                events,
-                removesTag,
-                tag,
-                patch.paused(),
-                url,
-                id));
+                ChangeLog.Topic.WEBHOOKS, update, events, removesTag, tag, patch.paused(), url, id);
+    if (!audit.recordIf(caller, Audit.Action.WEBHOOK_UPDATED, subject, write)) {
+      throw notFound();
+    }
+  }
+
+  View get(UUID id) {
     return all().stream()
         .filter(webhook -> webhook.id().equals(id))
         .findAny()
