@@ -317,6 +317,45 @@
     <finalName>terse</finalName>
     <plugins>
       <plugin>
+        <!-- Lucide has 8 MB of icons, so only those that the templates use are packaged, with its licence. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>lucide-static</artifactId>
+                  <version>0.468.0</version>
+                  <overWrite>true</overWrite>
+                  <outputDirectory>${project.build.outputDirectory}/icons</outputDirectory>
+                  <includes>
+                    **/LICENSE, **/arrow-down.svg, **/arrow-down-wide-narrow.svg, **/arrow-right.svg, **/arrow-up.svg,
+                    **/ban.svg, **/book-open.svg, **/bookmark.svg, **/calendar.svg, **/calendar-clock.svg,
+                    **/chart-column.svg, **/check.svg, **/chevron-down.svg, **/chevron-right.svg,
+                    **/chevrons-up-down.svg, **/circle.svg, **/circle-check.svg, **/circle-user.svg, **/copy.svg,
+                    **/copy-plus.svg, **/download.svg, **/ellipsis.svg, **/flask-conical.svg, **/globe.svg,
+                    **/history.svg, **/key-round.svg, **/link.svg, **/list-checks.svg, **/list-filter.svg, **/lock.svg,
+                    **/log-out.svg, **/megaphone.svg, **/menu.svg, **/pencil.svg, **/plus.svg, **/printer.svg,
+                    **/qr-code.svg, **/search.svg, **/settings.svg, **/share-2.svg, **/sliders-horizontal.svg,
+                    **/split.svg, **/tag.svg, **/trash-2.svg, **/undo-2.svg, **/upload.svg, **/users.svg,
+                    **/webhook.svg, **/x.svg
+                  </includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

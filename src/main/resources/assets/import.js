@@ -1,8 +1,11 @@
 // Sends the chosen file as the request's body, as the API takes it, and then shows its report.
 // Choosing a file or changing how it is read starts a new preview, so what is imported is what was last shown.
+import { on } from "./dom.js";
+import { askToSignIn, signedInHeader } from "./failures.js";
+
 const uploadForm = document.getElementById("upload");
 const [importButton, previewButton] = uploadForm.querySelectorAll("button");
-const csrf = { "X-XSRF-TOKEN": uploadForm.elements._csrf.value };
+const headers = { ...signedInHeader, "X-XSRF-TOKEN": uploadForm.elements._csrf.value };
 const chosenFile = () => uploadForm.elements.file.files[0];
 
 // The column number that the person gave each field. An empty one means that the field is not read.
@@ -12,7 +15,7 @@ let previewId;
 
 function send(dryRun) {
   const options = new URLSearchParams(new FormData(uploadForm));
-  options.delete("_csrf");
+  for (const { name } of uploadForm.querySelectorAll("[type=hidden]")) options.delete(name);
   options.set("dryRun", dryRun);
   for (const [field, number] of mapping) options.set(`column.${field}`, number);
   // Import stays off from its click until something changes, so a double click sends once.
@@ -22,7 +25,7 @@ function send(dryRun) {
   upload?.abort();
   if (previewId) {
     const body = new URLSearchParams({ id: previewId });
-    fetch(`${uploadForm.dataset.page}/cancel`, { method: "POST", headers: csrf, body, redirect: "manual" });
+    fetch(`${uploadForm.dataset.page}/cancel`, { method: "POST", headers, body, redirect: "manual" });
     previewId = undefined;
   }
 
@@ -43,12 +46,13 @@ function send(dryRun) {
 
   upload = Object.assign(new XMLHttpRequest(), { responseType: "json" });
   upload.open("POST", `${uploadForm.action}?${options}`);
-  upload.setRequestHeader("X-XSRF-TOKEN", csrf["X-XSRF-TOKEN"]);
+  for (const [name, value] of Object.entries(headers)) upload.setRequestHeader(name, value);
   upload.upload.onprogress = ({ loaded, total }) =>
     (status.textContent = `Uploading… ${Math.round((100 * loaded) / total)}%`);
   upload.onerror = () => fail();
   upload.onload = ({ target: { status: code, response } }) => {
-    if (code !== 202) return fail(response?.detail);
+    if (code === 401) askToSignIn();
+    if (code !== 202) return fail(code === 401 ? "Nothing was uploaded." : response?.detail);
     if (dryRun) previewId = response.id;
     history.replaceState(null, "", `?id=${response.id}`);
     htmx.ajax("GET", `${uploadForm.dataset.page}/report?id=${response.id}`, { target: status, swap: "outerHTML" });
@@ -73,8 +77,17 @@ uploadForm.addEventListener("change", ({ target }) => {
   if (chosenFile()) send(true);
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (!target.matches("#columns select")) return;
+on("dragover", ".drop", (_, event) => event.preventDefault());
+on("drop", ".drop", (_, event) => {
+  event.preventDefault();
+  uploadForm.elements.file.files = event.dataTransfer.files;
+  uploadForm.elements.file.dispatchEvent(new Event("change", { bubbles: true }));
+});
+
+// The next preview replaces the column's field, and then gives it the focus back.
+let chosenColumn;
+on("change", "#columns select", (target) => {
+  chosenColumn = target.id;
   const { field, number } = target.dataset;
   if (field) mapping.set(field, "");
   if (target.value) mapping.set(target.value, number);
@@ -83,6 +96,7 @@ document.addEventListener("change", ({ target }) => {
 
 // A failure that an option settles opens the fold which holds that option.
 document.addEventListener("htmx:afterSettle", () => {
+  if (document.activeElement === document.body) document.getElementById(chosenColumn)?.focus();
   if (uploadForm.elements[document.getElementById("report").dataset.parameter])
     document.getElementById("options").open = true;
 });
@@ -92,7 +106,7 @@ async function downloadSheet(address, file) {
   const error = document.getElementById("sheet-error");
   error.hidden = true;
   try {
-    const answer = await fetch(`${address}?format=${format}`, { method: "POST", headers: csrf, body: file });
+    const answer = await fetch(`${address}?format=${format}`, { method: "POST", headers, body: file });
     if (!answer.ok) throw new Error((await answer.json()).detail);
     const href = URL.createObjectURL(await answer.blob());
     Object.assign(document.createElement("a"), {

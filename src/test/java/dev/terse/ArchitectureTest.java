@@ -73,7 +73,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"link", "transfer", "cli"})
+  @ValueSource(strings = {"link", "transfer", "cli", "web"})
   void noFolderHasMoreThanTwentyFiveFiles(String top) throws IOException {
     try (Stream<Path> paths = Files.walk(Path.of("src/main/java/dev/terse", top))) {
       assertThat(

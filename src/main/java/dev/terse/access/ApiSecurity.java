@@ -76,9 +76,12 @@ class ApiSecurity {
     }
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Referrer-Policy", "same-origin");
+    // The API's documentation shows a picture that it has fetched through a blob: address.
+    String images = request.getRequestURI().equals("/api/docs") ? "data: blob:" : "data:";
     response.setHeader(
         "Content-Security-Policy",
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'");
+        "default-src 'self'; img-src 'self' %s; base-uri 'none'; frame-ancestors 'none'"
+            .formatted(images));
   }
 
   private static CorsFilter cors(List<String> origins) {

@@ -16,6 +16,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.access.intercept.AuthorizationFilter;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler;
@@ -39,6 +40,7 @@ record AppSecurity(SignIns signIns, Site site, ProblemWriter problems) {
     tokenHandler.setCsrfRequestAttributeName(null);
     return ApiSecurity.secure(http, new CallerFilter(signIns::caller, problems), this::refuse)
         .securityMatcher(request -> PAGES.matcher(request.getRequestURI()).lookingAt())
+        .addFilterBefore(new EndedLogins(site), AuthorizationFilter.class)
         .csrf(csrf -> csrf.csrfTokenRepository(tokens).csrfTokenRequestHandler(tokenHandler))
         .build();
   }

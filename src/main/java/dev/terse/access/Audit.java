@@ -37,6 +37,16 @@ public record Audit(JdbcTemplate sql, TransactionTemplate transaction, Clock clo
   private static final Logger log = LoggerFactory.getLogger(Audit.class);
   private static final int PAGE = 100;
 
+  private static final String MENTIONS =
+      """
+      id in (
+        with wanted as (select lower(?) as part),
+        people as (select id::text from person, wanted where strpos(lower(concat_ws(' ', name, email, owner)), part) > 0)
+        select id from audit, wanted
+        where strpos(lower(concat_ws(' ', actor, actor_id, subject)), part) > 0
+          or actor_id::text in (table people) or substring(subject from '\\(([0-9a-f-]{36})\\)') in (table people))
+      """;
+
   /** What can be done. The labels are stored, so a constant is never renamed. */
   public enum Action {
     LOGIN_STARTED,
@@ -152,8 +162,23 @@ public record Audit(JdbcTemplate sql, TransactionTemplate transaction, Clock clo
     }
   }
 
+  /** The newest entry of one kind. */
+  public Optional<Entry> last(Action action) {
+    String select = "select * from audit where action = ? order by id desc limit 1";
+    return sql.query(select, (row, n) -> read(row), action.label()).stream().findAny();
+  }
+
   public Page find(Query query) {
+    return find(query, null);
+  }
+
+  /**
+   * Keeps the entries that have a text in their actor or subject, or that are by or about a person
+   * who has it in their name or address. Letter case does not matter.
+   */
+  public Page find(Query query, @Nullable String text) {
     Map<String, Object> conditions = new LinkedHashMap<>();
+    given(text).ifPresent(part -> conditions.put(MENTIONS, Input.line("q", part, 300).strip()));
     conditions.put("id < ?", requireNonNullElse(query.cursor(), Long.MAX_VALUE));
     Supplier<ZoneId> zone = () -> Input.zone(given(query.timeZone()).orElse(null));
     given(query.actor())

@@ -26,6 +26,7 @@ public record KeyRegistry(Keys keys, People people, Audit audit, Clock clock) {
   private static final int KEPT_FOR_ADMINS = 1000;
 
   /** A request for a key. */
+  @Schema(example = "{\"name\": \"newsletter\", \"role\": \"editor\"}")
   public record NewKey(
       @Schema(example = "newsletter", requiredMode = Schema.RequiredMode.REQUIRED)
           @Nullable String name,

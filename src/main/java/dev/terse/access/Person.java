@@ -49,7 +49,7 @@ public record Person(
         requireNonNull(Times.read(row, "signed_in_at")));
   }
 
-  boolean hasAccess(Instant now) {
+  public boolean hasAccess(Instant now) {
     return !disabled && role != null && lastSeenAt.plus(KEYS_LAST).isAfter(now);
   }
 

@@ -31,11 +31,11 @@ final class Routes {
       NONE        ANY       /api/v1/capacity /api/openapi.json /api/docs /api/docs/ /actuator/** /robots.txt /favicon.ico /.well-known/**
       NONE        ANY       /app/assets/** /app/webjars/** /app/sign-in/** /app/sign-out
       NONE        ANY       /yourls-api.php
-      NONE        GET       /app/ /app/shared/*
-      SHORTEN     ANY       /app/
-      READ        GET       /app/links/** /app/overview /app/charts /app/export /app/tags
+      NONE        GET       /app/ /app/new /app/shared/*
+      SHORTEN     ANY       /app/ /app/new/preview
+      READ        GET       /app/links/** /app/overview /app/charts/** /app/export /app/tags /app/qr/style
       EDIT        ANY       /app/import/** /app/imports/** /app/links /app/links/* /app/links/*/delete /app/links/*/restore
-      EDIT        POST      /app/links/*/codes /app/links/*/rules /app/links/*/split /app/links/*/revert /app/tags
+      EDIT        POST      /app/links/*/settings /app/links/*/codes /app/links/*/rules /app/links/*/split /app/links/*/revert /app/tags
       EDIT        ANY       /app/edits/** /app/shares/**
       OWN_KEYS    ANY       /app/keys/**
       ADMIN       ANY       /app/links/*/erase /app/admin/**

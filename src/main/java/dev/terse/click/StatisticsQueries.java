@@ -62,19 +62,25 @@ public record StatisticsQueries(
    * in no chart.
    */
   public long undated(Link link) {
-    return link.clicks() == 0
+    return undated(link.clicks(), "link_id = " + link.id(), Map.of());
+  }
+
+  /** The same for many links, given the sum of their totals. */
+  public long undated(LinkFilter filter, long total) {
+    return reads.run(
+        filter.reader(), Kind.TOTALS, () -> undated(total, scopeOf(filter), filter.parameters()));
+  }
+
+  private long undated(long total, String scope, Map<String, Object> parameters) {
+    String dated =
+        """
+        select (select coalesce(sum(clicks), 0) from click_quarter where %1$s)
+          + (select coalesce(sum(each), 0) from click_day, unnest(clicks) each where %1$s)
+        """
+            .formatted(scope);
+    return total == 0
         ? 0
-        : Math.max(
-            0,
-            link.clicks()
-                - sql.sql(
-                        """
-                        select (select coalesce(sum(clicks), 0) from click_quarter where link_id = :id)
-                          + (select coalesce(sum(each), 0) from click_day, unnest(clicks) each where link_id = :id)
-                        """)
-                    .param("id", link.id())
-                    .query(Long.class)
-                    .single());
+        : Math.max(0, total - sql.sql(dated).params(parameters).query(Long.class).single());
   }
 
   /**
@@ -107,8 +113,19 @@ public record StatisticsQueries(
                 filter.isEverything() ? top.ofAll(parameters) : top.of(scope, parameters),
                 null,
                 null);
+    return read(filter, query, more);
+  }
+
+  /** Ranking the links takes longer than all the rest, so a page that has a table leaves it out. */
+  public Statistics withoutTopLinks(LinkFilter filter, Statistics.Query query) {
+    return read(filter, query, (parameters, shares) -> new RollUpQueries.Extras(null, null, null));
+  }
+
+  private Statistics read(LinkFilter filter, Statistics.Query query, RollUpQueries.Extender more) {
     return reads.run(
-        filter.reader(), Kind.TOTALS, () -> rollUps.read(scope, filter.parameters(), query, more));
+        filter.reader(),
+        Kind.TOTALS,
+        () -> rollUps.read(scopeOf(filter), filter.parameters(), query, more));
   }
 
   /** The time of a link's first click, or now if there has been none. */

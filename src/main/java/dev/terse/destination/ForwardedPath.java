@@ -13,6 +13,11 @@ public final class ForwardedPath {
 
   private ForwardedPath() {}
 
+  /** The destination with each placeholder as people type it. */
+  public static String readable(String href) {
+    return PLACEHOLDER.matcher(href).replaceAll("{path}");
+  }
+
   /**
    * Returns the destination with the rest in place of each placeholder, or else at the end of its
    * path.

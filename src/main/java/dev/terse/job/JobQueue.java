@@ -6,6 +6,7 @@ import dev.terse.access.Caller;
 import dev.terse.access.Callers;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
+import dev.terse.platform.http.Slice;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -211,6 +212,13 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   /** The newest first. */
   public List<R> recent(Caller caller, Predicate<R> wanted) {
     return store.recent(kind, caller, wanted);
+  }
+
+  /**
+   * One page of the jobs that are not dry runs, the newest first, from the one after a given job.
+   */
+  public Slice<R> realRuns(Caller caller, @Nullable UUID before) {
+    return store.realRuns(kind, caller, before);
   }
 
   /** Once this returns, the job changes nothing more. One that has ended stays as it is. */

@@ -6,6 +6,7 @@ import dev.terse.access.People;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
+import dev.terse.platform.http.Slice;
 import dev.terse.platform.store.DatabaseHealth;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -25,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 public final class JobStore implements People.OwnerUsage {
   private static final int LISTED = 50;
+  private static final int PAGE = 25;
   private static final String VISIBLE = "kind = ? and (? or owner = ?)";
 
   private final JdbcTemplate sql;
@@ -105,6 +108,27 @@ public final class JobStore implements People.OwnerUsage {
         .filter(wanted)
         .limit(LISTED)
         .toList();
+  }
+
+  /**
+   * The reports are matched as text, because PostgreSQL cannot parse one that holds a NUL
+   * character.
+   */
+  <R extends Report<R>> Slice<R> realRuns(Kind<R> kind, Caller caller, @Nullable UUID before) {
+    String query =
+        """
+        select id from import_job
+        where %s and (created_at, id) < (coalesce((select created_at from import_job where id = ?), 'infinity'), ?::uuid)
+          and strpos(report::text, '"dryRun":true') = 0
+        order by created_at desc, id desc limit %s
+        """
+            .formatted(VISIBLE, PAGE + 1);
+    Object[] values = {kind.name(), caller.managesAllLinks(), caller.owner(), before, before};
+    List<R> found =
+        sql.query(query, (row, n) -> row.getObject(1, UUID.class), values).stream()
+            .map(id -> get(kind, caller, id).brief())
+            .toList();
+    return Slice.of(found, PAGE, report -> 0);
   }
 
   /**

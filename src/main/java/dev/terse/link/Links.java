@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -133,6 +134,11 @@ public class Links {
       throw LinkAccess.notFound();
     }
     return id;
+  }
+
+  /** The link that has a code, whoever owns it and whatever its state. */
+  public Optional<Link> holderOf(ShortCode code) {
+    return Optional.ofNullable(idOf(code)).map(id -> jpa.find(Link.class, id));
   }
 
   public boolean leadsTo(ShortCode code, Link link) {

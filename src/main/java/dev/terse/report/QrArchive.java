@@ -27,8 +27,8 @@ import org.springframework.stereotype.Component;
 
 /** Streams a ZIP file with the QR code of every link of a filter, and an index of them. */
 @Component
-final class QrArchive {
-  private static final int MAX_LINKS = 10_000;
+public final class QrArchive {
+  public static final int MAX_LINKS = 10_000;
 
   /** A PNG with a logo is drawn in colour, which is slow. This bounds the time for one archive. */
   private static final long MAX_COLOR_PIXELS = 3_000_000_000L;
@@ -50,19 +50,24 @@ final class QrArchive {
     this.memory = memory;
   }
 
-  /** Opens the output only once nothing more can be refused. */
-  void write(LinkFilter filter, QrStyle style, IOSupplier<OutputStream> output) throws IOException {
-    List<Long> ids = finder.idsAfter(filter, 0, MAX_LINKS + 1);
-    if (ids.size() > MAX_LINKS) {
+  /** Refuses an archive that would take too long to draw. */
+  public static void checkSize(long links, QrStyle style) {
+    if (links > MAX_LINKS) {
       throw Problem.invalid("The filter matches more than 10,000 links. Narrow it.");
     } else if (style.logo()
         && style.format() == QrStyle.Format.PNG
-        && (long) ids.size() * style.size() * style.size() > MAX_COLOR_PIXELS) {
+        && links * style.size() * style.size() > MAX_COLOR_PIXELS) {
       throw Problem.invalid(
           "size",
           "is too large for so many PNG files with a logo, which may have 3 billion pixels"
               + " together; choose a smaller one, or SVG");
     }
+  }
+
+  /** Opens the output only once nothing more can be refused. */
+  void write(LinkFilter filter, QrStyle style, IOSupplier<OutputStream> output) throws IOException {
+    List<Long> ids = finder.idsAfter(filter, 0, MAX_LINKS + 1);
+    checkSize(ids.size(), style);
     try (var unusedPermit = permits.take()) {
       memory.reserve(RequestMemory.PAGE_BYTES + style.bytes() + 500L * ids.size());
       for (Link first : links.page(ids.subList(0, Math.min(1, ids.size())))) {

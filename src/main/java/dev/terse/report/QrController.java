@@ -10,8 +10,6 @@ import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.FileBody;
 import dev.terse.platform.http.KnownParameters;
-import dev.terse.platform.http.Problem;
-import dev.terse.platform.http.RequestMemory;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -40,7 +38,7 @@ record QrController(
     DomainRegistry registry,
     Logos logos,
     QrArchive archive,
-    RequestMemory memory) {
+    QrPictures pictures) {
 
   @GetMapping({"/api/v1/links/{code}/qr", "/app/links/{code}/qr"})
   @Operation(summary = "Draw a QR code of the short URL with this code")
@@ -57,18 +55,10 @@ record QrController(
     QrStyle style = QrStyle.of(query);
     ShortCode shown =
         links.get(caller, domain, code).codeAt(new ShortCode(domains.named(domain).id(), code));
-    memory.reserve(style.bytes());
-    Logo logo =
-        style.logo()
-            ? logos
-                .find(shown.domainId())
-                .orElseThrow(
-                    () -> Problem.invalid("logo", "cannot be drawn, because this domain has none"))
-            : null;
     return ResponseEntity.ok()
         .header(
             "Content-Type", style.format() == QrStyle.Format.PNG ? "image/png" : "image/svg+xml")
-        .body(new QrCode(domains.shortUrl(shown), style, logo).draw());
+        .body(pictures.draw(shown, style));
   }
 
   @GetMapping({"/api/v1/qr", "/app/qr"})

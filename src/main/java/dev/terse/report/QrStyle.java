@@ -9,7 +9,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How QR codes are to look. Colours are RGB, and the margin is in modules. */
-record QrStyle(
+public record QrStyle(
     Format format, int size, int color, int background, int margin, boolean logo, boolean scan) {
   /**
    * As WCAG defines it. Paper and cameras lose some contrast, so a screen's minimum would be too
@@ -17,13 +17,13 @@ record QrStyle(
    */
   private static final double MIN_CONTRAST = 3;
 
-  enum Format {
+  public enum Format {
     PNG,
     SVG
   }
 
   /** The parameters of a request. */
-  record Query(
+  public record Query(
       @Schema(
               allowableValues = {"png", "svg"},
               defaultValue = "png")
@@ -39,7 +39,7 @@ record QrStyle(
       @Schema(description = "Add ?qr=1 to the address, so that its clicks count as scans.")
           @Nullable Boolean scan) {}
 
-  static QrStyle of(Query query) {
+  public static QrStyle of(Query query) {
     int color = rgb("color", given(query.color(), "000"));
     int background = rgb("background", given(query.background(), "fff"));
     if ((luminance(background) + 0.05) / (luminance(color) + 0.05) < MIN_CONTRAST) {
@@ -58,7 +58,7 @@ record QrStyle(
         Boolean.TRUE.equals(query.scan()));
   }
 
-  String ending() {
+  public String ending() {
     return format.name().toLowerCase(Locale.ROOT);
   }
 

@@ -25,7 +25,9 @@ import tools.jackson.databind.JsonNode;
 @RequestMapping("/api/v1/shares")
 @Tag(name = "Statistics")
 record ShareController(Shares shares) {
-  @Schema(requiredProperties = {"filter", "name"})
+  @Schema(
+      requiredProperties = {"filter", "name"},
+      example = "{\"filter\": {\"tag\": [\"spring\"]}, \"name\": \"Spring campaign\"}")
   record NewShare(
       @Schema(
               implementation = Object.class,

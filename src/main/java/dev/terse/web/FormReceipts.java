@@ -54,7 +54,8 @@ record FormReceipts(JdbcTemplate sql, DatabaseHealth database)
     registry
         .addInterceptor(this)
         .addPathPatterns("/app/**")
-        .excludePathPatterns("/app/sign-*", "/app/imports/**", "/app/edits/preview");
+        .excludePathPatterns(
+            "/app/sign-*", "/app/imports/**", "/app/edits/preview", "/app/new/preview");
   }
 
   @Override

@@ -2,17 +2,27 @@ package dev.terse.web;
 
 import dev.terse.access.Caller;
 import dev.terse.platform.http.Site;
+import dev.terse.web.page.Form;
+import dev.terse.web.page.Frame;
+import dev.terse.web.page.Zones;
 import jakarta.servlet.http.HttpServletRequest;
+import java.time.Clock;
+import java.time.ZoneId;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ModelAttribute;
 
 /** Gives every page its {@link Frame}, and its {@link Form} as it was sent. */
 @ControllerAdvice(basePackageClasses = FrameAdvice.class)
-record FrameAdvice(Site site) {
-
+record FrameAdvice(Site site, Assets assets, Clock clock) {
   @ModelAttribute(name = "frame", binding = false)
   Frame frame(Caller caller, HttpServletRequest request) {
-    return new Frame(caller, site.path(), request.getParameter("done"));
+    ZoneId zone = Zones.ofBrowser(request).orElse(null);
+    return new Frame(caller, site, zone, clock.instant(), request.getParameter("done"));
+  }
+
+  @ModelAttribute("assets")
+  String assetsPath() {
+    return site.path() + "/app/" + assets.folder();
   }
 
   @ModelAttribute("posted")
@@ -20,14 +30,10 @@ record FrameAdvice(Site site) {
     return request.getMethod().equals("POST");
   }
 
-  @ModelAttribute("ranges")
-  Range[] ranges() {
-    return Range.values();
-  }
-
   @ModelAttribute(name = "form", binding = false)
-  Form form(HttpServletRequest request) {
-    Form form = new Form();
+  Form form(
+      @ModelAttribute(name = "frame", binding = false) Frame frame, HttpServletRequest request) {
+    Form form = new Form(frame.zone());
     request.getParameterMap().forEach((name, values) -> form.set(name, values[0]));
     return form;
   }

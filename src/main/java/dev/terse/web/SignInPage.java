@@ -2,9 +2,14 @@ package dev.terse.web;
 
 import dev.terse.access.SignIns;
 import dev.terse.access.oidc.SingleSignOn;
-import dev.terse.destination.DotSegments;
+import dev.terse.web.page.Address;
+import dev.terse.web.page.Form;
+import dev.terse.web.page.Frame;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -26,7 +31,7 @@ record SignInPage(SignIns signIns, SingleSignOn singleSignOn) {
     return form.submit(
         () -> {
           signIns.begin(form.value("key"), request, response);
-          return goOn(frame, form.value("next"));
+          return Frame.goTo(frame.own(form.value("next")), null);
         },
         this::show);
   }
@@ -36,8 +41,9 @@ record SignInPage(SignIns signIns, SingleSignOn singleSignOn) {
     return form.submit(
         () ->
             Frame.goTo(
-                singleSignOn.start(
-                    form.value("next"), form.touches("otherAccount"), request, response),
+                Address.of(
+                    singleSignOn.start(
+                        form.value("next"), form.touches("otherAccount"), request, response)),
                 null),
         this::show);
   }
@@ -48,21 +54,30 @@ record SignInPage(SignIns signIns, SingleSignOn singleSignOn) {
     return form.submit(
         () -> {
           singleSignOn.finish(next -> form.set("next", next), request, response);
-          return goOn(frame, form.value("next"));
+          return Frame.goTo(frame.own(form.value("next")), null);
         },
         this::show);
+  }
+
+  /**
+   * A form whose login had ended is sent on to here. The page holds its fields while the person
+   * signs in, and then sends them to the form's own address.
+   */
+  @PostMapping("/sign-in/again")
+  ModelAndView keepForm(Frame frame, Form form, HttpServletRequest request) {
+    Address kept = frame.own(form.value("keptFor"));
+    for (Map.Entry<String, String[]> field : request.getParameterMap().entrySet()) {
+      kept = kept.with(field.getKey(), List.of(field.getValue()));
+    }
+    return new ModelAndView(
+        "app/sign-in-again",
+        Map.of("kept", kept.without("keptFor", "_csrf")),
+        HttpStatus.FORBIDDEN);
   }
 
   @PostMapping("/sign-out")
   ModelAndView signOut(Frame frame, HttpServletRequest request, HttpServletResponse response) {
     signIns.end(request, response);
     return Frame.goTo(frame.at("sign-in"), null);
-  }
-
-  /** Only a page of this app is accepted, or a sign-in could send people anywhere. */
-  private static ModelAndView goOn(Frame frame, String next) {
-    boolean own =
-        next.matches("/app/[a-z?][!-~]{0,8000}") && !DotSegments.mayBeIn(next.split("[?#]", 2)[0]);
-    return Frame.goTo(frame.at(own ? next.substring("/app/".length()) : ""), null);
   }
 }

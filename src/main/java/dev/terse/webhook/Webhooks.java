@@ -98,7 +98,8 @@ public record Webhooks(
       made.id(), made.url(), types, made.tag(), made.secret(), Times.toSql(made.createdAt())
     };
     BooleanSupplier write = () -> changes.write(ChangeLog.Topic.WEBHOOKS, insert, values);
-    if (!audit.recordIf(caller, Audit.Action.WEBHOOK_CREATED, made.id().toString(), write)) {
+    if (!audit.recordIf(
+        caller, Audit.Action.WEBHOOK_CREATED, label(made.id(), made.url()), write)) {
       throw new Problem(ProblemType.CONFLICT, "There are " + Receivers.MOST + " webhooks already.");
     }
     return made;
@@ -175,7 +176,8 @@ public record Webhooks(
         from cast(? as text) new_url where id = ?
         """;
     String subject =
-        id + (patch.paused() == null ? "" : patch.paused() ? " is paused" : " is not paused");
+        label(id, url == null ? urlOf(id) : url)
+            + (patch.paused() == null ? "" : patch.paused() ? " is paused" : " is not paused");
     BooleanSupplier write =
         () ->
             changes.write(
@@ -219,12 +221,23 @@ public record Webhooks(
     if (!audit.recordIf(
         caller,
         Audit.Action.WEBHOOK_REMOVED,
-        id.toString(),
+        label(id, urlOf(id)),
         () -> changes.write(ChangeLog.Topic.WEBHOOKS, "delete from webhook where id = ?", id))) {
       throw notFound();
     }
     // The next check of the backlog drops the rest.
     outbox.dropIfRemoved(id);
+  }
+
+  private String urlOf(UUID id) {
+    return sql.queryForList("select url from webhook where id = ?", String.class, id).stream()
+        .findAny()
+        .orElseThrow(Webhooks::notFound);
+  }
+
+  /** The audit trail gets only the host, because the rest of the URL may be a secret. */
+  private static String label(UUID id, String url) {
+    return URI.create(url).getHost() + " (" + id + ")";
   }
 
   private static Problem notFound() {

@@ -25,6 +25,19 @@ class AppAccessTest {
       """
       GET  /app/                           200 200 200 200 303 200 0
       POST /app/                           303 303 303 303 403 303 0 url=a.example
+      GET  /app/new                        200 200 200 200 303 200 0
+      POST /app/new/preview                200 200 200 200 403 200 0 url=a.example
+      POST /app/sign-in/again              403 403 403 403 403 403 403 keptFor=/app/
+      GET  /app/links/{code}/settings      200 200 404 403 200 0 0
+      POST /app/links/{code}/settings      303 303 404 403 403 0 0 domain=&title=t
+      GET  /app/links/{code}/routing       200 200 404 403 200 0 0
+      GET  /app/links/{code}/history       200 200 404 403 200 0 0
+      GET  /app/qr/style?code=NAME         200 200 404 403 200 0 0
+      GET  /app/charts/table?tag=NAME      200 200 200 403 200 0 0
+      GET  /app/admin                      303 403 403 403 403 0 0
+      GET  /app/admin/                     303 403 403 403 403 0 0
+      GET  /app/admin/backups              200 403 403 403 403 0 0
+      POST /app/admin/hide-first-steps     303 403 403 403 403 0 0 _
       GET  /app/sign-in                    200 200 200 200 200 200 200
       POST /app/sign-in                    403 403 403 403 403 403 403 key=wrong
       GET  /app/links                      200 200 200 403 200 0 0
@@ -85,7 +98,7 @@ class AppAccessTest {
       POST /app/admin/blocked-hosts/remove 404 403 403 403 403 0 0 name=NAME
       GET  /app/admin/webhooks             200 403 403 403 403 0 0
       POST /app/admin/webhooks             400 403 403 403 403 0 0 url=
-      POST /app/admin/webhooks/change      400 403 403 403 403 0 0 id=0-0-0-0-0
+      POST /app/admin/webhooks/change      400 403 403 403 403 0 0 id=0-0-0-0-0&url=x
       POST /app/admin/webhooks/pause       404 403 403 403 403 0 0 id=0-0-0-0-0&paused=true
       POST /app/admin/webhooks/retry       404 403 403 403 403 0 0 id=0-0-0-0-0
       POST /app/admin/webhooks/test        404 403 403 403 403 0 0 id=0-0-0-0-0
@@ -156,7 +169,13 @@ class AppAccessTest {
     String tag = Cell.word();
     String code = admin.shorten("{'url':'unseen.example','maxVisits':1,'tags':['" + tag + "']}");
     Client viewer = Login.of(Cell.one.keyless, key("viewer").text("key")).client();
-    for (String path : List.of("/app/links?tag=" + tag, "/app/links/" + code)) {
+    for (String path :
+        List.of(
+            "/app/links?tag=" + tag,
+            "/app/links/" + code,
+            "/app/links/" + code + "/settings",
+            "/app/links/" + code + "/routing",
+            "/app/links/" + code + "/history")) {
       Reply page = viewer.get(path).expect(200);
       assertThat(page.body())
           .contains(code)
@@ -206,7 +225,7 @@ class AppAccessTest {
     assertThat(
             Login.of(Cell.one.keyless, key("viewer").text("key"))
                 .client()
-                .get("/app/links/" + code)
+                .get("/app/links/" + code + "/history")
                 .expect(500)
                 .body())
         .contains("internal-error")

@@ -121,7 +121,7 @@ class PeopleTest {
     String next =
         one.keyless.get("/go/app/links?q=a%20b").expect(303).location().split("\\?", 2)[1];
     assertThat(one.keyless.get("/go/app/sign-in?" + next).body())
-        .contains("https://s.example" + START + "?next=/app/links?q%3Da%2520b");
+        .contains("https://s.example" + START + "?next=%2Fapp%2Flinks%3Fq%3Da%2520b");
     Reply start = one.keyless.get(START + "?" + next);
     assertThat(start.location())
         .startsWith(provider.issuer())
@@ -297,6 +297,7 @@ class PeopleTest {
               .expect(202)
               .text("id");
       await().until(() -> one.admin.get("/api/v1/edits/" + job).text("matched").equals("1"));
+      one.as("editor", "heir" + name);
       handOver =
           admin
               .post("/go/app/admin/people/offboard", "id=" + id() + "&newOwner=heir" + name)
@@ -446,7 +447,7 @@ class PeopleTest {
                   "{'email':'a@b.example','groups':['sales','x\\ny'],'teams':1}")
               .at(two.keyless);
       assertThat(refusal.expect(403).body())
-          .contains("a@b.example", START + "?next=/app/tags&amp;otherAccount=true");
+          .contains("a@b.example", START + "?next=%2Fapp%2Ftags&amp;otherAccount=true");
       assertThat(log.text())
           .contains(name, "not verified", "teams", "[sales, x?y]")
           .doesNotContain("TERSE_OIDC_SCOPES");

@@ -85,6 +85,11 @@ class TeamTest {
             "links?tag=" + tag,
             "links/" + code,
             "links/" + code + "/route",
+            "links/" + code + "/settings",
+            "links/" + code + "/routing",
+            "links/" + code + "/history",
+            "qr/style?code=" + code,
+            "charts/table?by=utm_source&tag=" + tag,
             "charts?code=" + code)) {
       assertThat(login.client().get("/app/" + path).expect(200).body())
           .as(path)

@@ -24,16 +24,20 @@ class CountrySourceTest {
       Client app = Login.of(node.keyless, Node.ADMIN_KEY).client();
       node.browser.with("CF-IPCountry", "XX").get("/" + code).expect(302);
       node.bean(Clicks.class).read();
-      assertThat(app.get("/app/links/" + code).body()).contains(WARNING);
+      assertThat(app.get("/app/links/" + code + "/routing").body()).contains(WARNING);
 
       node.browser.with("CF-IPCountry", "FR").get("/" + code).expect(302);
       await()
           .untilAsserted(
-              () -> assertThat(app.get("/app/links/" + code).body()).doesNotContain(WARNING));
+              () ->
+                  assertThat(app.get("/app/links/" + code + "/routing").body())
+                      .doesNotContain(WARNING));
 
       IntStream.range(0, 1000).forEach(n -> node.browser.get("/" + code));
       await()
-          .untilAsserted(() -> assertThat(app.get("/app/links/" + code).body()).contains(WARNING));
+          .untilAsserted(
+              () ->
+                  assertThat(app.get("/app/links/" + code + "/routing").body()).contains(WARNING));
     }
   }
 }

@@ -106,6 +106,7 @@ class DomainsTest {
       for (String root : List.of("/s", "")) {
         node.keyless.get(root + "/first").expect(302);
         node.keyless.get(root + "/app/assets/base.css").expect(200);
+        assertThat(node.keyless.get(root + "/api/docs/").location()).endsWith("/s/api/docs");
         assertThat(node.browser.get(root + "/second").body())
             .contains("action=\"/s/second\"", "href=\"/s/app/assets/base.css\"");
         assertThat(

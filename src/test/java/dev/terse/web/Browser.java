@@ -30,6 +30,17 @@ final class Browser implements AutoCloseable {
   private static final Optional<Path> DRIVER = find("TERSE_TEST_CHROMEDRIVER", "chromedriver");
   private static final Path SCREENSHOTS = Path.of("target/screenshots");
 
+  /** The themes differ only in colour, so the dark one needs only the rules about colour. */
+  private static final String AXE =
+      """
+      const runOnly = arguments[0] ? ["color-contrast", "link-in-text-block"] : undefined;
+      axe.run({runOnly, resultTypes: ["violations"], preload: false})
+        .then(result => arguments[1](result.violations.map(v => v.id + ": " + v.nodes[0].html)))
+      """;
+
+  private static final String API_WORDS =
+      "\\p{XDigit}{8}-\\p{XDigit}{4}-|\\b(column\\.\\w|alias\\b|[a-z]{3,}(At|Url|Id|Visits|Path|Query|Tags|Order|Zone)\\b)";
+
   final ChromeDriver driver;
 
   Browser() {
@@ -61,12 +72,11 @@ final class Browser implements AutoCloseable {
             new ChromeDriverService.Builder().usingDriverExecutable(DRIVER.get().toFile()).build(),
             options);
     driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(10));
-    driver.executeCdpCommand(
-        "Emulation.setTimezoneOverride", Map.of("timezoneId", "Asia/Kathmandu"));
+    moveTo("Asia/Kathmandu");
     driver.executeCdpCommand(
         "Browser.grantPermissions",
         Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
-    resize(1200, 800);
+    resize(1280, 800);
   }
 
   private static Optional<Path> find(String variable, String... programs) {
@@ -80,18 +90,72 @@ final class Browser implements AutoCloseable {
   }
 
   void fill(String id, String text) {
-    find("#" + id).clear();
-    find("#" + id).sendKeys(text);
+    eventually(() -> driver.findElement(By.id(id)).clear());
+    driver.findElement(By.id(id)).sendKeys(text);
   }
 
+  /** Presses what has this label and can be seen, in the uppermost dialog if one is open. */
   void press(String label) {
-    driver
-        .findElement(
-            By.xpath(
-                "//main//*[self::button or self::a or self::summary][normalize-space()='"
-                    + label
-                    + "']"))
-        .click();
+    String search =
+        """
+        const root = document.querySelector('#confirm:modal') ?? document.querySelector(':modal') ?? document;
+        return [...root.querySelectorAll('a, button, summary, .toggle')].find(each => each.checkVisibility()
+          && (each.ariaLabel ?? [...each.childNodes].filter(part => part.nodeName != 'KBD').map(part => part.textContent).join('')).trim() == arguments[0])
+        """;
+    eventually(
+        () -> {
+          WebElement found = (WebElement) driver.executeScript(search, label);
+          assertThat(found).as(label).isNotNull();
+          found.click();
+        });
+  }
+
+  /** Presses a button that asks first, and answers yes. */
+  void pressAndConfirm(String label) {
+    press(label);
+    eventually(() -> find("#confirm [value=yes]").click());
+  }
+
+  /** Waits until the page has been replaced by the one that an action leads to. */
+  void leave(Runnable action) {
+    driver.executeScript("window.left = true");
+    action.run();
+    holds("!window.left && document.readyState == 'complete'");
+  }
+
+  void back() {
+    leave(() -> driver.navigate().back());
+  }
+
+  void holds(String condition) {
+    eventually(
+        () ->
+            assertThat(driver.executeScript("return " + condition)).as(condition).isEqualTo(true));
+  }
+
+  void hasFocusOn(String selector) {
+    holds("document.activeElement.matches(`" + selector + "`)");
+  }
+
+  /** A click on an option would not fire the input event that a person's choice does. */
+  void choose(String select, String value) {
+    driver.executeScript(
+        "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input', {bubbles:"
+            + " true}))",
+        find(select),
+        value);
+  }
+
+  String value(String selector) {
+    return find(selector).getDomProperty("value");
+  }
+
+  void setScript(boolean on) {
+    driver.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", !on));
+  }
+
+  void moveTo(String timeZone) {
+    driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", timeZone));
   }
 
   /** Types wherever the focus is. */
@@ -115,8 +179,8 @@ final class Browser implements AutoCloseable {
   }
 
   /**
-   * Checks the page with axe and for overflow, wide and narrow, light and dark. With {@code
-   * -Dscreenshots} it also keeps a picture of each.
+   * Checks the page with axe, for overflow and for the API's words, wide and narrow, light and
+   * dark. With {@code -Dscreenshots} it also keeps a picture of each.
    */
   void audit(String name) throws IOException {
     Files.createDirectories(SCREENSHOTS);
@@ -124,11 +188,8 @@ final class Browser implements AutoCloseable {
       driver.executeCdpCommand(
           "Runtime.evaluate", Map.of("expression", new String(axe.readAllBytes(), UTF_8) + ";0"));
     }
-    for (int width : List.of(360, 1200)) {
-      resize(width, 600);
-      resize(
-          width,
-          ((Long) driver.executeScript("return document.documentElement.scrollHeight")).intValue());
+    for (int width : List.of(360, 1280)) {
+      resize(width, 800);
       assertThat((Long) driver.executeScript("return document.documentElement.scrollWidth"))
           .as("width of " + name)
           .isLessThanOrEqualTo(width);
@@ -141,26 +202,26 @@ final class Browser implements AutoCloseable {
               SCREENSHOTS.resolve(name + "-" + width + "-" + theme + ".png"),
               driver.getScreenshotAs(OutputType.BYTES));
         }
-        // Contrast depends on the theme and the rest on the width, so two of the four cover both.
-        if ((width == 360) == theme.equals("dark")) {
-          assertThat(
-                  (List<?>)
-                      driver.executeAsyncScript(
-                          """
-                          axe.run({resultTypes: ["violations"], preload: false}).then(result => arguments[0](result.violations
-                            .filter(v => ["serious", "critical"].includes(v.impact)).map(v => v.id + ": " + v.nodes[0].html)))
-                          """))
-              .as("%s at %d, %s", name, width, theme)
-              .isEmpty();
-        }
+        assertThat((List<?>) driver.executeAsyncScript(AXE, theme.equals("dark")))
+            .as("%s at %d, %s", name, width, theme)
+            .isEmpty();
       }
     }
+    // These words are the API's, and mean nothing to the person who reads a page.
+    assertThat(find("body").getText().replaceAll("https?://\\S+|\\S*/\\S+|whsec_\\S+", ""))
+        .as("words of " + name)
+        .doesNotContainPattern(API_WORDS);
     assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
         .as("console of " + name)
-        .allMatch(entry -> entry.getMessage().matches(".*responded with a status of 4\\d\\d.*"));
+        .allMatch(
+            entry ->
+                entry
+                    .getMessage()
+                    .matches(
+                        ".*(responded with a status of|Response Status Error Code) 4\\d\\d.*"));
   }
 
-  private void resize(int width, int height) {
+  void resize(int width, int height) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));

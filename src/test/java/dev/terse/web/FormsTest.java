@@ -11,6 +11,7 @@ import dev.terse.testing.Client;
 import dev.terse.testing.Login;
 import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
+import dev.terse.web.page.Difference;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -90,7 +91,7 @@ class FormsTest {
     String code =
         Cell.one.keyless.withKey(key).shorten("{'url':'a.example','tags':['a, b','" + tag + "']}");
     String shown = "\"a, b\", " + tag;
-    assertThat(login.client().get("/app/links/" + code).body())
+    assertThat(login.client().get("/app/links/" + code + "/settings").body())
         .contains(HtmlUtils.htmlEscape(shown));
     login
         .post("/app/links/" + code + "?domain=", "tags=" + URLEncoder.encode(shown + ", c", UTF_8))

@@ -32,42 +32,49 @@ class PeopleJourneyTest {
           "member",
           "{'name':'Test Member','email':'member@example.com','email_verified':true}");
       browser.sees("h1", "My keys");
+      browser.press("New key");
       browser.fill("name", "laptop");
       browser.press("Make key");
       Client key = node.keyless.withKey(browser.find("#issued").getText());
+      browser.driver.executeScript("issued.textContent = 'terse_key'");
       browser.audit("my-keys");
       String own = key.shorten("{'url':'example.com/plan'}");
       browser.driver.get(node.keyless.base() + "/app/links");
+      assertThat(browser.find(".links").getText()).contains(own).doesNotContain(theirs);
+      browser.press("All");
       browser.sees(".links", own, theirs);
+      browser.holds("document.querySelectorAll('[name=link]').length == 1");
+      browser.press("Test Member");
       browser.audit("team-links");
-      browser.press("Mine");
-      browser.eventually(
-          () -> assertThat(browser.find(".links").getText()).contains(own).doesNotContain(theirs));
-      browser.find(".account button").click();
+      browser.press("Sign out");
 
       logIn(browser, "guest", "{'email':'guest@elsewhere.example'}");
-      browser.sees("[role=alert]:not([hidden])", "You have no role");
+      browser.sees("[role=alert]", "You have no role");
       browser.audit("sign-in-refused");
       logIn(browser, "admin", "{'name':'Test Admin','email':'admin@example.com','groups':['it']}");
       browser.sees(".account", "Test Admin");
       browser.driver.get(node.keyless.base() + "/app/admin/people?q=member");
-      browser.press("Manage");
-      browser.fill("newOwner", "admin@example.com");
       browser.audit("people");
-      browser.press("Disable and hand over");
-      browser.driver.switchTo().alert().accept();
-      browser.sees("h1", "Change of owner");
+      browser.press("Test Member");
+      browser.find("#newOwner").sendKeys("Test Admin");
+      browser.audit("person");
+      browser.pressAndConfirm("Disable and hand over");
+      browser.sees("h1", "Gave links to Test Admin");
       browser.eventually(
           () ->
               assertThat(node.admin.get("/api/v1/links/" + own).text("owner"))
-                  .isEqualTo("admin@example.com"));
+                  .isEqualTo("Test Admin"));
       key.get("/api/v1/me").expect(401);
 
-      browser.driver.get(node.keyless.base() + "/app/admin/audit");
-      browser.sees(".entries", "Person disabled by Test Admin");
+      browser.driver.get(node.keyless.base() + "/app/admin/audit?q=MEMBER@exa");
+      browser.sees(
+          "table",
+          "Person disabled Test Member",
+          "Key created laptop",
+          "hands the links of member@example.com to Test Admin");
       browser.audit("audit");
       browser.press("Keys");
-      browser.sees(".entries", "Last admin key", "Personal");
+      browser.sees(".entries", "Last admin key", "Personal", "Stopped");
     }
   }
 }

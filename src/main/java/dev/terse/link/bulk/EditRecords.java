@@ -17,6 +17,7 @@ import dev.terse.platform.http.RequestMemory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -100,6 +101,26 @@ record EditRecords(
     return found;
   }
 
+  /** If the edit is an undo itself, the edit that it had undone is in effect again. */
+  void markUndone(UUID edit, Undone undone) {
+    sql.update("delete from edit_undo where ? in (job_id, undo_id)", edit);
+    sql.update(
+        "insert into edit_undo select id, ?, ? from import_job where id = ? on conflict do nothing",
+        undone.id(),
+        undone.rejected(),
+        edit);
+  }
+
+  Optional<Undone> undoOf(UUID edit) {
+    return sql
+        .query(
+            "select undo_id, rejected from edit_undo where job_id = ?",
+            (row, n) -> new Undone(row.getObject(1, UUID.class), row.getLong(2)),
+            edit)
+        .stream()
+        .findAny();
+  }
+
   /** Adds to the sample, until that is full. */
   void addSample(UUID job, List<LinkEditor.Result> changed, long changedBefore) {
     for (LinkEditor.Result result :
@@ -124,13 +145,13 @@ record EditRecords(
    * Somebody with fewer rights may share the job's owner name, so the sample has only links that
    * the caller manages now.
    */
-  List<EditReport.Sample> sample(UUID job, Caller caller) {
-    String bytes =
-        "select 6 * coalesce(sum(octet_length(item)), 0) from edit_sample where job_id = ?";
+  List<EditReport.Sample> sample(UUID job, Caller caller, int maxItemBytes) {
+    String rows = " from edit_sample where job_id = ? and octet_length(item) <= " + maxItemBytes;
+    String bytes = "select 6 * coalesce(sum(octet_length(item)), 0)" + rows;
     memory.reserve(requireNonNull(sql.queryForObject(bytes, Long.class, job)));
     Map<Long, EditReport.Sample> items = new TreeMap<>();
     sql.query(
-        "select link_id, item from edit_sample where job_id = ?",
+        "select link_id, item" + rows,
         row -> {
           items.put(
               row.getLong(1), Json.MAPPER.readValue(row.getString(2), EditReport.Sample.class));

@@ -30,6 +30,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.UUID;
 import java.util.function.Function;
@@ -56,6 +57,8 @@ public final class Edits implements AutoCloseable {
 
   /** Finding links may cost a search of all of them, so many are found at once. */
   private static final int FOUND_AT_ONCE = 25_000;
+
+  private static final int SMALL_ITEM_BYTES = 1500;
 
   private final JobQueue<EditReport> jobs;
   private final EditBatches batches;
@@ -101,18 +104,29 @@ public final class Edits implements AutoCloseable {
 
   public EditReport withDetails(Caller caller, EditReport report) {
     return report.withDetails(
-        records.sample(report.id(), caller),
+        records.sample(report.id(), caller, Integer.MAX_VALUE),
         report.running() ? null : followers.effectOf(report.id()).notice());
+  }
+
+  /** Adds only the small items of the sample, so that a list can show many edits. */
+  public EditReport withSmallSample(Caller caller, EditReport report) {
+    return report.withDetails(records.sample(report.id(), caller, SMALL_ITEM_BYTES), null);
+  }
+
+  /** How this edit was undone, if an undo has run to its end. */
+  public Optional<Undone> undoOf(EditReport edit) {
+    return records.undoOf(edit.id());
   }
 
   public EditReport start(Caller caller, EditRequest request) {
     Function<Link, LinkVersion> plan = request.change().prepare(caller, destinations);
     EditReport report = waiting(caller, request.dryRun(), request.change().fields(), null);
+    String to = request.change().patch().owner();
+    String subject = report.subject() + (to == null ? "" : ", giving the links to " + to);
     if (request.filter() != null) {
       Work<EditReport> work =
           changeAll(caller, report, filters.listing(caller, request.filter()).editable(), plan);
       String from = request.filter().owner();
-      String to = request.change().patch().owner();
       // Anybody else may name any owner here, and changes only their own links.
       boolean handsOver =
           caller.managesAllLinks()
@@ -121,6 +135,7 @@ public final class Edits implements AutoCloseable {
       return jobs.start(
           caller,
           report,
+          subject,
           () ->
               handsOver && from != null && to != null
                   ? followers.ofHandOver(caller, from, to, work)
@@ -138,6 +153,7 @@ public final class Edits implements AutoCloseable {
     return jobs.start(
         caller,
         report.plus(0, unknown.size(), 0, unknown),
+        subject,
         () -> changeAll(caller, report, named, plan));
   }
 
@@ -248,6 +264,11 @@ public final class Edits implements AutoCloseable {
       batches.apply(job, caller, false, changes);
       next = records.undoAfter(edit, next.lastKey(), EditBatches.SIZE);
     }
+    job.update(
+        report -> {
+          records.markUndone(edit, new Undone(job.id(), report.tally().rejected()));
+          return report;
+        });
   }
 
   private EditReport waiting(

@@ -2,6 +2,7 @@ package dev.terse.link.search;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.terse.access.Caller;
 import dev.terse.destination.Percent;
@@ -90,7 +91,8 @@ public record LinkFinder(
               types = {"string", "null"},
               description = "Null on the last page.")
           @Nullable String nextCursor,
-      @Schema(description = "Only if it was asked for.") @Nullable Long total) {}
+      @Schema(description = "Only if it was asked for.") @Nullable Long total,
+      @JsonIgnore List<Long> ids) {}
 
   private enum Sort {
     NEWEST,
@@ -137,16 +139,8 @@ public record LinkFinder(
     return new Page(
         viewsOf(slice, caller),
         slice.next(last -> last.cursor(sort)),
-        Boolean.TRUE.equals(query.total()) ? count(filter) : null);
-  }
-
-  /**
-   * The caller's own newest links. An index holds them in order, so this is not an expensive read.
-   */
-  public List<LinkView> newest(Caller caller, int limit) {
-    LinkFilter own = LinkFilter.ownedBy(caller, caller.owner()).deleted(false);
-    return viewsOf(
-        Slice.of(rows(NEWEST, own, Position.START, limit), limit, Position::bytes), caller);
+        Boolean.TRUE.equals(query.total()) ? count(filter) : null,
+        idsOf(slice));
   }
 
   private List<LinkView> viewsOf(Slice<Position> slice, Caller caller) {

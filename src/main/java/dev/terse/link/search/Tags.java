@@ -9,11 +9,12 @@ import dev.terse.platform.http.RequestMemory;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The tags on the links within a caller's reach. A tag exists only as long as a link has it. */
 @Component
@@ -25,6 +26,9 @@ public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, Requ
   /** A tag, and how many links have it. */
   @Schema(name = "Tag")
   public record Count(@Schema(example = "mail") String name, long links) {}
+
+  /** A tag, and another spelling of it. */
+  public record Twin(String tag, String other) {}
 
   /** The most used first. */
   public List<Count> all(Caller caller) {
@@ -63,22 +67,50 @@ public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, Requ
   }
 
   /**
-   * Finds the tag that was typed with a # or in another letter case. It runs on each keystroke, so
-   * it never counts all tags.
+   * Finds the tags that were typed with a # or in another letter case. It runs on each keystroke,
+   * so it never counts all tags.
    */
-  public String meantBy(Caller caller, String typed) {
-    String bare = typed.replaceFirst("^#+\\s*(?=\\S)", "");
-    Predicate<String> alike = tag -> ShortCode.fold(tag).equals(ShortCode.fold(bare));
-    return Stream.of(
-            typed,
-            bare,
-            bare.toLowerCase(Locale.ROOT),
-            StringUtils.capitalize(bare.toLowerCase(Locale.ROOT)))
+  public List<String> meantBy(Caller caller, List<String> typed) {
+    Supplier<List<String>> recent = SingletonSupplier.of(() -> recent(caller));
+    return typed.stream()
+        .map(
+            tag ->
+                usualSpellings(caller, tag)
+                    .findFirst()
+                    .or(() -> alike(recent.get(), tag).findFirst())
+                    .orElse(withoutHash(tag)))
+        .toList();
+  }
+
+  /** Finds the tags in use that differ from one of these only by a # or by letter case. */
+  public List<Twin> twinsOf(Caller caller, List<String> tags) {
+    Supplier<List<String>> recent = SingletonSupplier.of(() -> recent(caller));
+    return tags.stream()
+        .flatMap(
+            tag ->
+                Stream.concat(usualSpellings(caller, tag), alike(recent.get(), tag))
+                    .map(other -> new Twin(tag, other)))
+        .filter(twin -> !tags.contains(twin.other()))
         .distinct()
-        .filter(tag -> exists(caller, tag))
-        .findFirst()
-        .or(() -> recent(caller).stream().filter(alike).findFirst())
-        .orElse(bare);
+        .toList();
+  }
+
+  private Stream<String> usualSpellings(Caller caller, String typed) {
+    String bare = withoutHash(typed);
+    String small = bare.toLowerCase(Locale.ROOT);
+    return Stream.of(typed, bare, small, StringUtils.capitalize(small))
+        .distinct()
+        .filter(tag -> tag.length() <= Setting.MAX_TAG && exists(caller, tag));
+  }
+
+  private static Stream<String> alike(List<String> tags, String typed) {
+    String folded = ShortCode.fold(withoutHash(typed));
+    return tags.stream().filter(tag -> ShortCode.fold(withoutHash(tag)).equals(folded));
+  }
+
+  /** People write a # before a tag, as they do elsewhere. */
+  public static String withoutHash(String typed) {
+    return typed.replaceFirst("^#+\\s*(?=\\S)", "");
   }
 
   public boolean exists(Caller caller, String tag) {

@@ -21,6 +21,7 @@ import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.servlet.resource.EncodedResourceResolver;
 
 /** Fits Jetty and Spring MVC to long destinations, strict bodies and problem documents. */
 @Configuration(proxyBeanMethods = false)
@@ -55,7 +56,8 @@ class ServerConfiguration implements WebMvcConfigurer {
         .addResourceHandler("/app/webjars/**")
         .addResourceLocations("classpath:/META-INF/resources/webjars/")
         .setCacheControl(CacheControl.noCache())
-        .resourceChain(true);
+        .resourceChain(true)
+        .addResolver(new EncodedResourceResolver());
     registry
         .addResourceHandler("/robots.txt", "/favicon.ico")
         .addResourceLocations("classpath:/assets/");

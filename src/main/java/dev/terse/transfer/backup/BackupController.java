@@ -48,7 +48,7 @@ record BackupController(HikariDataSource database, ExpensiveReads reads, Clock c
       """
       flyway_schema_history change change_clock click_writer sign_in
       import_job import_result import_claim visit_press
-      edit_change edit_sample edit_effect share_move form_receipt import_sample\
+      edit_change edit_sample edit_effect edit_undo share_move form_receipt import_sample\
       """
           .transform(BackupController::words);
 

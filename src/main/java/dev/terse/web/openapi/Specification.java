@@ -63,19 +63,24 @@ class Specification implements WebMvcConfigurer {
   /** The schemas of bodies and problems, which are collected from the operations. */
   private final Components found = new Components();
 
+  private final Site site;
+
   static {
     SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class, Body.class, Download.class);
   }
 
+  Specification(Site site) {
+    this.site = site;
+  }
+
   @Override
   public void addViewControllers(ViewControllerRegistry registry) {
-    // The address is relative, so that it holds under a base path.
-    registry.addRedirectViewController("/api/docs/", "../docs");
+    registry.addRedirectViewController("/api/docs/", site.path() + "/api/docs");
     registry.addViewController("/api/docs").setViewName("api-docs");
   }
 
   @Bean
-  OpenAPI openApi(Site site) {
+  OpenAPI openApi() {
     String about =
         "Shorten and manage links. Every error is an RFC 9457 problem document with a stable type.";
     SecurityScheme bearer = new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer");

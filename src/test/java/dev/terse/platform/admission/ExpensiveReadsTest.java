@@ -57,7 +57,7 @@ class ExpensiveReadsTest extends RelayedNodeTest {
         String code = node.admin.shorten("{'url':'" + Cell.url() + "'}");
         node.admin.patch("/api/v1/links/" + code, "{'title':'t'}").expect(200);
       }
-      assertThat(app.client().get("/app/").expect(200).body()).contains("Your recent links");
+      assertThat(app.client().get("/app/new").expect(200).body()).contains("New link");
       assertThat(database.lockWaiters()).isEqualTo(6);
       blocker.commit();
       assertThat(replies.join()).extracting(Reply::status).containsOnly(200);

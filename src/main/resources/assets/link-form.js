@@ -1,0 +1,50 @@
+// The comforts of the forms that make and edit a link.
+import { all, enhance, make, on } from "./dom.js";
+
+// A button shows that its options are in use, also while they are folded away.
+function markOptions(form) {
+  for (const toggle of all("[data-shows]", form)) {
+    const controls = all(`[data-option=${toggle.dataset.shows}] :is(input:not([type=hidden]), select)`, form);
+    const used = controls.find((control) => (control.type === "checkbox" ? control.checked : control.value));
+    toggle.parentNode.classList.toggle("used", Boolean(used));
+    toggle.parentNode.lastElementChild.textContent = used?.name.startsWith("utm_") ? `: ${used.value}` : "";
+  }
+}
+
+// A box follows another field until the person has set it themselves, which the server is told too.
+const isChosen = (box) => `chose.${box.name}` in box.form.elements;
+function suggest(box, wanted) {
+  if (box && !isChosen(box)) box.checked = box.defaultChecked || wanted;
+}
+
+// A campaign in a typed address wins over the stored one, so the fields that nobody has changed show it.
+function showCampaignOf({ form, value }) {
+  const query = new URLSearchParams(value.split("#")[0].split("?").slice(1).join("?"));
+  for (const field of all("[name^=utm_]", form)) {
+    const stored = form.elements[`was.${field.name}`];
+    if (stored?.value !== field.value) continue;
+    field.value = query.get(field.name) ?? field.defaultValue;
+    stored.value = field.value;
+  }
+}
+
+on("input", "[data-new-link], #settings", (form, { target }) => {
+  if (target.type === "checkbox" && target.name && !isChosen(target))
+    form.append(make("input", { type: "hidden", name: `chose.${target.name}`, value: "true" }));
+  // A mail scanner would spend a limited link's visits.
+  if (target.name === "maxVisits" && !target.defaultValue) suggest(form.elements.confirm, target.value !== "");
+  if (target.name === "url" && !target.form.elements["was.url"]?.value.includes("{path}"))
+    suggest(form.elements.forwardPath, target.value.includes("{path}"));
+  if (target.name === "url") showCampaignOf(target);
+  // The answer about the code before would be wrong, and its link could take the focus.
+  if (target.name === "alias") for (const answer of all("#code-free, #code-error", form)) answer.replaceChildren();
+  if (target.dataset.shows && target.checked)
+    form.querySelector(`[data-option=${target.dataset.shows}]`).scrollIntoView({ block: "nearest" });
+  markOptions(form);
+});
+enhance("[data-new-link]", markOptions);
+
+on("input", "[name=expiresAt]", (input) => {
+  if (new Date(input.value) < new Date())
+    input.after(make("p", { className: "error", role: "status", textContent: "This time is in the past." }));
+});
