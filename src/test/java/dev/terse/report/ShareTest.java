@@ -62,7 +62,8 @@ class ShareTest {
           .doesNotContain(codes);
     }
     open(share, "x").expect(404);
-    assertThat(open(share, "?timeZone=Mars").expect(400).body()).contains("Europe/Berlin");
+    assertThat(open(share, "?timeZone=Mars").expect(200).body()).contains("in UTC time");
+    open(share, "?range=never").expect(400);
     editor.post("/api/v1/shares", "{'filter':{'owner':'admin'},'name':'n'}").expect(403);
     editor.post("/api/v1/shares", "{'filter':{'tag':''},'name':'n'}").expect(400);
   }
