@@ -101,7 +101,9 @@ class EditingJourneyTest extends Journey {
     await().until(() -> link("test").json().get("clicks").asInt() == 51);
 
     openTab("Statistics");
-    browser.sees("#charts", "Last 24 hours", "Destinations");
+    browser.sees("#charts", "Destinations");
+    // The range fits these new clicks. It is the longer one if midnight has just passed.
+    assertThat(browser.find("#range").getText()).isIn("Last 24 hours", "Last 7 days");
     openTab("Settings");
     browser.sees("#settings", "A split test is running");
     openTab("Routing");
