@@ -405,4 +405,22 @@ class PagesTest {
                 assertThat(text(member.client().get("/app/import/report?id=" + id)))
                     .contains(words));
   }
+
+  @Test
+  void theOverviewDrawsThePeriodBeforeAndLeavesItsTableForLater() {
+    String code = api.shorten("{'url':'" + Cell.url() + "'}");
+    Cell.database.sql.update(
+        """
+        insert into click_quarter select id, date_trunc('hour', now()) - days * interval '24 hours', clicks, 0, details::json
+        from link, (values (10, 4, '{"rDirect":3,"rb.example":1}'), (40, 2, '{}')) v (days, clicks, details) where code = ?
+        """,
+        code);
+    Reply page = member.client().get("/app/overview?owner=" + owner);
+    assertThat(text(page))
+        .contains("Clicks 4 +100%", "4 clicks; 2 before", "Direct 3 75%", "b.example 1 25%");
+    assertThat(page.body())
+        .contains("<polyline class=\"before\"", "/app/charts/table?")
+        .doesNotContain(code);
+    assertThat(member.client().get("/app/charts/table?owner=" + owner).body()).contains(code);
+  }
 }
