@@ -21,6 +21,9 @@ import org.springframework.web.filter.CorsFilter;
 /** Identifies callers of the API by their key, and holds them to {@link Routes}. */
 @Configuration(proxyBeanMethods = false)
 class ApiSecurity {
+  private static final String POLICY =
+      "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
+  private static final String DOCS_POLICY = POLICY.replace("data:", "data: blob:");
 
   @Bean
   SecurityFilterChain api(
@@ -77,11 +80,8 @@ class ApiSecurity {
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Referrer-Policy", "same-origin");
     // The API's documentation shows a picture that it has fetched through a blob: address.
-    String images = request.getRequestURI().equals("/api/docs") ? "data: blob:" : "data:";
-    response.setHeader(
-        "Content-Security-Policy",
-        "default-src 'self'; img-src 'self' %s; base-uri 'none'; frame-ancestors 'none'"
-            .formatted(images));
+    boolean docs = request.getRequestURI().equals("/api/docs");
+    response.setHeader("Content-Security-Policy", docs ? DOCS_POLICY : POLICY);
   }
 
   private static CorsFilter cors(List<String> origins) {

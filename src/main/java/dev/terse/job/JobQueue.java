@@ -21,7 +21,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -210,8 +209,8 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   }
 
   /** The newest first. */
-  public List<R> recent(Caller caller, Predicate<R> wanted) {
-    return store.recent(kind, caller, wanted);
+  public List<R> recent(Caller caller) {
+    return store.recent(kind, caller);
   }
 
   /**

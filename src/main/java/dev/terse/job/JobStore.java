@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -99,15 +98,8 @@ public final class JobStore implements People.OwnerUsage {
     return stored.report();
   }
 
-  <R extends Report<R>> List<R> recent(Kind<R> kind, Caller caller, Predicate<R> wanted) {
-    String query =
-        "select id from import_job where " + VISIBLE + " order by created_at desc limit 1000";
-    Object[] values = {kind.name(), caller.managesAllLinks(), caller.owner()};
-    return sql.query(query, (row, n) -> row.getObject(1, UUID.class), values).stream()
-        .map(id -> get(kind, caller, id).brief())
-        .filter(wanted)
-        .limit(LISTED)
-        .toList();
+  <R extends Report<R>> List<R> recent(Kind<R> kind, Caller caller) {
+    return newest(kind, caller, null, "true", LISTED);
   }
 
   /**
@@ -115,20 +107,23 @@ public final class JobStore implements People.OwnerUsage {
    * character.
    */
   <R extends Report<R>> Slice<R> realRuns(Kind<R> kind, Caller caller, @Nullable UUID before) {
+    String real = "strpos(report::text, '\"dryRun\":true') = 0";
+    return Slice.of(newest(kind, caller, before, real, PAGE + 1), PAGE, report -> 0);
+  }
+
+  private <R extends Report<R>> List<R> newest(
+      Kind<R> kind, Caller caller, @Nullable UUID before, String condition, int limit) {
     String query =
         """
         select id from import_job
-        where %s and (created_at, id) < (coalesce((select created_at from import_job where id = ?), 'infinity'), ?::uuid)
-          and strpos(report::text, '"dryRun":true') = 0
+        where %s and (created_at, id) < (coalesce((select created_at from import_job where id = ?), 'infinity'), ?::uuid) and %s
         order by created_at desc, id desc limit %s
         """
-            .formatted(VISIBLE, PAGE + 1);
+            .formatted(VISIBLE, condition, limit);
     Object[] values = {kind.name(), caller.managesAllLinks(), caller.owner(), before, before};
-    List<R> found =
-        sql.query(query, (row, n) -> row.getObject(1, UUID.class), values).stream()
-            .map(id -> get(kind, caller, id).brief())
-            .toList();
-    return Slice.of(found, PAGE, report -> 0);
+    return sql.query(query, (row, n) -> row.getObject(1, UUID.class), values).stream()
+        .map(id -> get(kind, caller, id).brief())
+        .toList();
   }
 
   /**

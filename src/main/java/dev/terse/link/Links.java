@@ -59,6 +59,11 @@ public class Links {
     return LinkAccess.reachable(caller, jpa.find(Link.class, idOf(domain, code)));
   }
 
+  /** The code of that link which this spelling names, as it is stored. */
+  public ShortCode storedCode(Caller caller, @Nullable String domain, String code) {
+    return get(caller, domain, code).codeAt(new ShortCode(domains.named(domain).id(), code));
+  }
+
   public Map<UUID, Link> byReuseKey(Collection<UUID> keys) {
     return where("reuseKey", keys).collect(Collectors.toMap(Link::reuseKey, link -> link));
   }

@@ -4,7 +4,6 @@ import dev.terse.access.Caller;
 import dev.terse.access.Download;
 import dev.terse.code.ShortCode;
 import dev.terse.host.DomainRegistry;
-import dev.terse.host.Domains;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
@@ -34,7 +33,6 @@ import org.springframework.web.bind.annotation.RestController;
 record QrController(
     Links links,
     LinkFilters filters,
-    Domains domains,
     DomainRegistry registry,
     Logos logos,
     QrArchive archive,
@@ -53,8 +51,7 @@ record QrController(
       @ParameterObject QrStyle.Query query)
       throws IOException {
     QrStyle style = QrStyle.of(query);
-    ShortCode shown =
-        links.get(caller, domain, code).codeAt(new ShortCode(domains.named(domain).id(), code));
+    ShortCode shown = links.storedCode(caller, domain, code);
     return ResponseEntity.ok()
         .header(
             "Content-Type", style.format() == QrStyle.Format.PNG ? "image/png" : "image/svg+xml")

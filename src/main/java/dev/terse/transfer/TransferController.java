@@ -98,7 +98,7 @@ record TransferController(
   @KnownParameters
   @Operation(summary = "List the last 50 imports, each with its first problems")
   Items<ImportReport> listImports(Caller caller) {
-    return new Items<>(imports.jobs().recent(caller, any -> true));
+    return new Items<>(imports.jobs().recent(caller));
   }
 
   @DeleteMapping("/api/v1/imports/{id}")

@@ -78,7 +78,7 @@ public final class Api {
   }
 
   public static String query(ObjectNode parameters) {
-    return "?" + QueryString.from(parameters);
+    return "?" + QueryString.from(QueryString.parametersOf(parameters));
   }
 
   /** Reads a job's report until the job has ended, and shows its progress by two of its fields. */

@@ -32,7 +32,7 @@ record EditController(Edits edits) {
   @KnownParameters
   @Operation(summary = "List the last 50 edits, each with its first problems")
   Items<EditReport> listEdits(Caller caller) {
-    return new Items<>(edits.jobs().recent(caller, any -> true));
+    return new Items<>(edits.jobs().recent(caller));
   }
 
   @GetMapping("/{id}")

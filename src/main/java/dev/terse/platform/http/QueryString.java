@@ -1,11 +1,13 @@
 package dev.terse.platform.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.server.Request;
@@ -19,20 +21,25 @@ public final class QueryString {
    * Takes a record, a map or a JSON object. A list becomes a parameter that is repeated, and null
    * is left out.
    */
-  public static String from(Object fields) {
-    StringJoiner query = new StringJoiner("&");
+  public static List<Map.Entry<String, String>> parametersOf(Object fields) {
+    List<Map.Entry<String, String>> parameters = new ArrayList<>();
     for (Map.Entry<String, JsonNode> field : Json.MAPPER.valueToTree(fields).properties()) {
       JsonNode value = field.getValue();
       (value.isArray() ? value.valueStream() : Stream.of(value))
           .filter(each -> !each.isNull())
-          .forEach(
-              each ->
-                  query.add(
-                      URLEncoder.encode(field.getKey(), UTF_8)
-                          + "="
-                          + URLEncoder.encode(each.asString(), UTF_8)));
+          .forEach(each -> parameters.add(Map.entry(field.getKey(), each.asString())));
     }
-    return query.toString();
+    return parameters;
+  }
+
+  public static String from(List<Map.Entry<String, String>> parameters) {
+    return parameters.stream()
+        .map(
+            each ->
+                URLEncoder.encode(each.getKey(), UTF_8)
+                    + "="
+                    + URLEncoder.encode(each.getValue(), UTF_8))
+        .collect(joining("&"));
   }
 
   /**

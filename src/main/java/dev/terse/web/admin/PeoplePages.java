@@ -73,7 +73,7 @@ record PeoplePages(
             || keys.all().stream()
                 .anyMatch(key -> key.personId() == null && key.owner().equals(owner));
     return suggestions
-        .addTo(new ModelAndView("app/person", "person", person), caller)
+        .addOwners(new ModelAndView("app/person", "person", person), caller)
         .addObject("sharedOwner", shared)
         .addObject("owned", finder.count(LinkFilter.ownedBy(caller, owner).deleted(false)))
         .addObject("shares", shares.countOf(owner));

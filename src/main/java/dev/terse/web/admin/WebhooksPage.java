@@ -136,7 +136,7 @@ record WebhooksPage(
         chosen == null
             ? new ModelAndView("app/webhooks", "rows", all.stream().map(this::watch).toList())
             : new ModelAndView("app/webhook", "row", watch(chosen));
-    return suggestions.addTo(page, caller).addObject("types", Webhooks.EVENTS);
+    return suggestions.addTags(page, caller).addObject("types", Webhooks.EVENTS);
   }
 
   private static void fill(Form form, Webhooks.@Nullable View webhook) {

@@ -56,7 +56,7 @@ public record EditPages(Edits edits, Suggestions suggestions) {
     ModelAndView page =
         reportOnly
             ? new ModelAndView("app/edit-report :: outcome")
-            : suggestions.addTo(new ModelAndView("app/edit"), caller);
+            : suggestions.addBoth(new ModelAndView("app/edit"), caller);
     return page.addObject("edit", edit)
         .addObject("heading", EditText.title(edit))
         .addObject("undo", edits.undoOf(edit).orElse(null));

@@ -45,7 +45,7 @@ record ImportPage(Imports imports, Domains domains, Suggestions suggestions) {
   @GetMapping
   ModelAndView show(Caller caller, @RequestParam @Nullable UUID id) {
     return suggestions
-        .addTo(withReport("app/import", caller, id), caller)
+        .addOwners(withReport("app/import", caller, id), caller)
         .addObject("domains", domains.all())
         .addObject("layouts", Layout.labels())
         .addObject(

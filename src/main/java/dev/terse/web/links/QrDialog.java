@@ -1,6 +1,5 @@
 package dev.terse.web.links;
 
-import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
 import dev.terse.host.Domains;
 import dev.terse.link.LinkView;
@@ -10,6 +9,7 @@ import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.QueryString;
 import dev.terse.platform.http.Site;
 import dev.terse.report.QrArchive;
 import dev.terse.report.QrStyle;
@@ -19,7 +19,6 @@ import dev.terse.web.page.Frame;
 import dev.terse.web.page.Words;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.servlet.ModelAndView;
@@ -38,24 +37,22 @@ record QrDialog(
       HttpServletRequest request,
       HttpServletResponse response) {
     QrStyle.Query style = form.has("format") ? chosen : previews.usualStyle(request);
-    Address.of("")
-        .withAll(style)
-        .parameters()
-        .forEach(field -> form.set(field.getKey(), field.getValue()));
+    QueryString.parametersOf(style).forEach(field -> form.set(field.getKey(), field.getValue()));
     String code = form.optional("code");
-    ShortCode one = code == null ? null : codeOf(frame.caller(), filter.domain(), code);
+    ShortCode one = code == null ? null : links.storedCode(frame.caller(), filter.domain(), code);
+    boolean hasLogo = one == null || previews.hasLogo(one);
     ModelAndView page =
         new ModelAndView("app/qr", "here", frame.at("qr/style").withAll(filter).with("code", code))
             .addObject(
                 "subject",
                 one == null ? Words.describe(filter) : Words.shortUrl(domains.shortUrl(one)))
-            .addObject("hasLogo", one == null || previews.hasLogo(one));
+            .addObject("hasLogo", hasLogo);
     return form.submit(
         () -> {
           if (one == null) {
             ofFilter(page, frame, filter, style);
           } else {
-            ofLink(page, frame, one, style);
+            ofLink(page, frame, one, hasLogo, style);
           }
           previews.remember(style, response);
           return page;
@@ -63,16 +60,12 @@ record QrDialog(
         () -> page);
   }
 
-  private ShortCode codeOf(Caller caller, @Nullable String domain, String code) {
-    return links.get(caller, domain, code).codeAt(new ShortCode(domains.named(domain).id(), code));
-  }
-
-  private void ofLink(ModelAndView page, Frame frame, ShortCode code, QrStyle.Query style) {
+  private void ofLink(
+      ModelAndView page, Frame frame, ShortCode code, boolean hasLogo, QrStyle.Query style) {
     Address file =
         frame.link(code.text(), domains.byId(code.domainId()).host(), "/qr").withAll(style);
-    page.addObject("onLocalhost", Site.isLoopback(domains.byId(code.domainId()).host()))
-        .addObject("picture", previews.dataUrl(code, style))
-        .addObject("download", previews.hasLogo(code) ? file : file.without("logo"))
+    withPicture(page, code, hasLogo, style)
+        .addObject("download", hasLogo ? file : file.without("logo"))
         .addObject("fileName", code.text() + "." + QrStyle.of(style).ending());
   }
 
@@ -89,10 +82,17 @@ record QrDialog(
             .findAny()
             .orElseThrow(() -> Problem.invalid("No link matches this filter."));
     ShortCode code = new ShortCode(domains.named(newest.domain()).id(), newest.code());
-    page.addObject("hasLogo", domains.all().size() > 1 || previews.hasLogo(code))
+    boolean hasLogo = previews.hasLogo(code);
+    withPicture(page, code, hasLogo, style)
+        .addObject("hasLogo", domains.all().size() > 1 || hasLogo)
         .addObject("count", count)
-        .addObject("onLocalhost", Site.isLoopback(domains.byId(code.domainId()).host()))
-        .addObject("picture", previews.dataUrl(code, style))
         .addObject("download", frame.at("qr").withAll(query).withAll(style));
+  }
+
+  private ModelAndView withPicture(
+      ModelAndView page, ShortCode code, boolean hasLogo, QrStyle.Query style) {
+    return page.addObject("onLocalhost", Site.isLoopback(domains.byId(code.domainId()).host()))
+        .addObject(
+            "picture", previews.dataUrl(code, style, hasLogo && Boolean.TRUE.equals(style.logo())));
   }
 }

@@ -50,15 +50,15 @@ record QrPreviews(QrPictures pictures, Logos logos, Domains domains, Preferences
   /** Null if this code cannot be drawn, which must not fail the page around it. */
   @Nullable String inUsualStyle(ShortCode code, HttpServletRequest request) {
     try {
-      return dataUrl(code, usualStyle(request));
+      QrStyle.Query style = usualStyle(request);
+      return dataUrl(code, style, Boolean.TRUE.equals(style.logo()) && hasLogo(code));
     } catch (Problem tooLong) {
       return null;
     }
   }
 
-  /** An SVG picture, with the logo only if the code's domain has one. */
-  String dataUrl(ShortCode code, QrStyle.Query style) {
-    boolean logo = Boolean.TRUE.equals(style.logo()) && hasLogo(code);
+  /** An SVG picture. The caller decides on the logo, because the code's domain may have none. */
+  String dataUrl(ShortCode code, QrStyle.Query style, boolean logo) {
     QrStyle.Query svg =
         new QrStyle.Query(
             "svg",

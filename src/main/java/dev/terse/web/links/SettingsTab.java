@@ -54,7 +54,7 @@ record SettingsTab(
           codes.of(
               caller, requireNonNullElse(form.optional("aliasDomain"), host), LinkForm.code(form)));
     }
-    return suggestions.addTo(page, caller).addObject("campaigns", finder.campaignValues(caller));
+    return suggestions.addBoth(page, caller).addObject("campaigns", finder.campaignValues(caller));
   }
 
   /**

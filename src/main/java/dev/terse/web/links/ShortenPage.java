@@ -138,7 +138,7 @@ record ShortenPage(
             .addObject(
                 "campaigns",
                 caller.can(Permission.READ) ? finder.campaignValues(caller) : Map.of());
-    return withPreview(suggestions.addTo(page, caller), caller, form, request);
+    return withPreview(suggestions.addTags(page, caller), caller, form, request);
   }
 
   private ModelAndView withPreview(

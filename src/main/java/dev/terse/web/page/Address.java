@@ -1,16 +1,11 @@
 package dev.terse.web.page;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.terse.platform.http.Json;
-import java.net.URLEncoder;
+import dev.terse.platform.http.QueryString;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The address of a page with its parameters, from which a template derives its links and hidden
@@ -34,17 +29,9 @@ public record Address(String path, List<Map.Entry<String, String>> parameters) {
 
   /** Adds the fields of a record that are not null. */
   public Address withAll(Record fields) {
-    Address address = this;
-    for (Map.Entry<String, JsonNode> field : Json.MAPPER.valueToTree(fields).properties()) {
-      JsonNode value = field.getValue();
-      address =
-          address.with(
-              field.getKey(),
-              value.isArray()
-                  ? value.valueStream().map(JsonNode::asString).toList()
-                  : value.asString());
-    }
-    return address;
+    List<Map.Entry<String, String>> added = QueryString.parametersOf(fields);
+    Address kept = without(added.stream().map(Map.Entry::getKey).toArray(String[]::new));
+    return new Address(path, Stream.concat(kept.parameters.stream(), added.stream()).toList());
   }
 
   public Address without(String... names) {
@@ -71,10 +58,8 @@ public record Address(String path, List<Map.Entry<String, String>> parameters) {
 
   @Override
   public String toString() {
-    StringJoiner address =
-        new StringJoiner("&", path + (path.contains("?") ? "&" : "?"), "").setEmptyValue(path);
-    parameters.forEach(
-        each -> address.add(each.getKey() + "=" + URLEncoder.encode(each.getValue(), UTF_8)));
-    return address.toString();
+    return parameters.isEmpty()
+        ? path
+        : path + (path.contains("?") ? "&" : "?") + QueryString.from(parameters);
   }
 }

@@ -18,7 +18,7 @@ public record FilterBar(TagText tagText, Suggestions suggestions, Domains domain
   /** While somebody types, the page is loaded again for its results, and keeps its suggestions. */
   public ModelAndView addTo(ModelAndView page, Caller caller, HttpServletRequest request) {
     page.addObject("domains", domains.all());
-    return request.getHeader("HX-Request") == null ? suggestions.addTo(page, caller) : page;
+    return request.getHeader("HX-Request") == null ? suggestions.addBoth(page, caller) : page;
   }
 
   /** Returns the filter that was meant, and shows it in the form. */

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.terse.link.search.LinkQuery;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 
@@ -62,8 +60,7 @@ public final class FilterText {
 
   private static String date(String value) {
     try {
-      return DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH)
-          .format(LocalDate.parse(value));
+      return Words.DATE.format(LocalDate.parse(value));
     } catch (DateTimeException notADate) {
       // An address may give a time, as the API takes it.
       return value;

@@ -13,9 +13,7 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.servlet.ModelAndView;
 
@@ -27,9 +25,6 @@ import org.springframework.web.servlet.ModelAndView;
  */
 public record Frame(
     Caller caller, Site site, @Nullable ZoneId browserZone, Instant now, @Nullable String done) {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH);
-
   public boolean manages(LinkView link) {
     return caller.manages(link.owner());
   }
@@ -65,6 +60,11 @@ public record Frame(
     return link(link.code(), link.domain(), below);
   }
 
+  /** The dialog for the QR code of one code. */
+  public Address qr(String code, String domain) {
+    return at("qr/style").with("code", code).with("domain", domain);
+  }
+
   /** Only a page of this app is accepted, or a form could send people anywhere. */
   public Address own(String next) {
     boolean own =
@@ -81,7 +81,7 @@ public record Frame(
   }
 
   public String time(Instant time) {
-    return TIME.format(time.atZone(zone())) + (browserZone == null ? " UTC" : "");
+    return Words.TIME.format(time.atZone(zone())) + (browserZone == null ? " UTC" : "");
   }
 
   /** A time in the past, as briefly as a list can give it. */
@@ -93,8 +93,7 @@ public record Frame(
           : age.toMinutes() > 0 ? age.toMinutes() + " min ago" : "Just now";
     }
     boolean thisYear = time.atZone(zone()).getYear() == now.atZone(zone()).getYear();
-    return DateTimeFormatter.ofPattern(thisYear ? "d MMM" : "d MMM yyyy", Locale.ENGLISH)
-        .format(time.atZone(zone()));
+    return (thisYear ? Words.DAY_OF_YEAR : Words.DATE).format(time.atZone(zone()));
   }
 
   /** The words are fixed, so an address cannot plant any. */

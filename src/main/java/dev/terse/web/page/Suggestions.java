@@ -16,11 +16,17 @@ public record Suggestions(Tags tags, Owners owners) {
   /** Up to this many owners are a list to choose from. With more, the field is typed into. */
   private static final int OWNERS = 300;
 
-  public ModelAndView addTo(ModelAndView page, Caller caller) {
-    List<Owners.Owner> found = caller.managesAllLinks() ? owners.first(OWNERS + 1) : List.of();
+  public ModelAndView addBoth(ModelAndView page, Caller caller) {
+    return addOwners(addTags(page, caller), caller);
+  }
+
+  public ModelAndView addTags(ModelAndView page, Caller caller) {
     List<String> recent = caller.can(Permission.READ) ? tags.recent(caller) : List.of();
-    return page.addObject("knownTags", recent.stream().limit(TAGS).toList())
-        .addObject("owners", found)
-        .addObject("allOwnersListed", found.size() <= OWNERS);
+    return page.addObject("knownTags", recent.stream().limit(TAGS).toList());
+  }
+
+  public ModelAndView addOwners(ModelAndView page, Caller caller) {
+    List<Owners.Owner> found = caller.managesAllLinks() ? owners.first(OWNERS + 1) : List.of();
+    return page.addObject("owners", found).addObject("allOwnersListed", found.size() <= OWNERS);
   }
 }

@@ -12,6 +12,7 @@ import dev.terse.link.bulk.EditReport;
 import dev.terse.link.edit.History;
 import dev.terse.link.search.LinkQuery;
 import dev.terse.platform.http.Input;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,6 +23,15 @@ import org.springframework.util.StringUtils;
 /** How pages write numbers, addresses and names. Templates have it as {@code #words}. */
 public final class Words {
   public static final Words IN_TEMPLATES = new Words();
+
+  /** Every page writes dates and times in these ways. */
+  public static final DateTimeFormatter DATE =
+      DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH);
+
+  public static final DateTimeFormatter DAY_OF_YEAR =
+      DateTimeFormatter.ofPattern("d MMM", Locale.ENGLISH);
+  public static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH);
 
   private static final int LONGEST_ADDRESS = 300;
   private static final int HUES = 8;

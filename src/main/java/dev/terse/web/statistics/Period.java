@@ -6,6 +6,7 @@ import dev.terse.click.Statistics;
 import dev.terse.platform.http.Input;
 import dev.terse.web.page.Address;
 import dev.terse.web.page.Form;
+import dev.terse.web.page.Words;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -29,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 record Period(Range range, LocalDate first, LocalDate last, ZoneId zone, Statistics.Query query) {
   /** The form's fields that choose it. */
   static final List<String> FIELDS = List.of("range", "from", "to", "timeZone");
-
-  private static final DateTimeFormatter DAY =
-      DateTimeFormatter.ofPattern("d MMM yyyy", Locale.ENGLISH);
 
   static Period of(Range range, Form form, Instant now, Supplier<Instant> firstClick) {
     ZoneId zone = form.zone();
@@ -94,7 +92,9 @@ record Period(Range range, LocalDate first, LocalDate last, ZoneId zone, Statist
   }
 
   public String label() {
-    return first.equals(last) ? DAY.format(first) : DAY.format(first) + " to " + DAY.format(last);
+    return first.equals(last)
+        ? Words.DATE.format(first)
+        : Words.DATE.format(first) + " to " + Words.DATE.format(last);
   }
 
   /** Whether it is unfinished, unlike the period that it is compared with. */
@@ -106,8 +106,7 @@ record Period(Range range, LocalDate first, LocalDate last, ZoneId zone, Statist
   @Nullable String widerRankings(Statistics stats) {
     Instant from = Input.moment("from", requireNonNull(query.from()), () -> zone, 0);
     Instant to = Input.moment("to", requireNonNull(query.to()), () -> zone, 1);
-    DateTimeFormatter time =
-        DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH).withZone(zone);
+    DateTimeFormatter time = Words.TIME.withZone(zone);
     return stats.rankedFrom().isBefore(from) || stats.rankedTo().isAfter(to)
         ? time.format(stats.rankedFrom()) + " to " + time.format(stats.rankedTo())
         : null;
@@ -124,9 +123,7 @@ record Period(Range range, LocalDate first, LocalDate last, ZoneId zone, Statist
 
   /** The name on the chart's axis, where there is less room. */
   String briefName(OffsetDateTime piece) {
-    return "day".equals(query.interval())
-        ? DateTimeFormatter.ofPattern("d MMM", Locale.ENGLISH).format(piece)
-        : name(piece);
+    return "day".equals(query.interval()) ? Words.DAY_OF_YEAR.format(piece) : name(piece);
   }
 
   /** The address of another page, for the same period. */
