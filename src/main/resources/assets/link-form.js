@@ -17,6 +17,14 @@ function suggest(box, wanted) {
   if (box && !isChosen(box)) box.checked = box.defaultChecked || wanted;
 }
 
+// A go-link usually passes on what follows its code.
+function preselectForwarding({ form, selectedOptions: [domain] }) {
+  const { forwardPath, forwardQuery, url } = form.elements;
+  forwardPath.defaultChecked = forwardQuery.defaultChecked = "staff" in domain.dataset;
+  suggest(forwardPath, url.value.includes("{path}"));
+  suggest(forwardQuery, false);
+}
+
 // A campaign in a typed address wins over the stored one, so the fields that nobody has changed show it.
 function showCampaignOf({ form, value }) {
   const query = new URLSearchParams(value.split("#")[0].split("?").slice(1).join("?"));
@@ -35,6 +43,7 @@ on("input", "[data-new-link], #settings", (form, { target }) => {
   if (target.name === "maxVisits" && !target.defaultValue) suggest(form.elements.confirm, target.value !== "");
   if (target.name === "url" && !target.form.elements["was.url"]?.value.includes("{path}"))
     suggest(form.elements.forwardPath, target.value.includes("{path}"));
+  if (target.name === "domain") preselectForwarding(target);
   if (target.name === "url") showCampaignOf(target);
   // The answer about the code before would be wrong, and its link could take the focus.
   if (target.name === "alias") for (const answer of all("#code-free, #code-error", form)) answer.replaceChildren();

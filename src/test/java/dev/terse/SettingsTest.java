@@ -48,6 +48,7 @@ class SettingsTest {
           platform.http.Site     | terse.base-url=s.example
           platform.http.Site     | terse.base-url=https://s.example/app
           platform.http.Proxies  | terse.trusted-proxies=proxy.example
+          platform.http.Languages | terse.translations=pom.xml
           host.DestinationPolicy | terse.extra-schemes=javascript
           click.Countries        | terse.geoip-file=pom.xml
           platform.store.Pools   | terse.db-connections=5

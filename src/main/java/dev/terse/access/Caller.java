@@ -34,7 +34,8 @@ public record Caller(Keys.@Nullable Key key, @Nullable Person person, Set<Permis
 
   /** The same caller, who may read what they could but no protected destination. */
   public Caller asReader() {
-    Set<Permission> reading = EnumSet.of(Permission.READ, Permission.READ_ALL);
+    Set<Permission> reading =
+        EnumSet.of(Permission.READ, Permission.READ_ALL, Permission.READ_PRIVATE);
     reading.retainAll(granted);
     return new Caller(key, person, reading);
   }
@@ -78,12 +79,7 @@ public record Caller(Keys.@Nullable Key key, @Nullable Person person, Set<Permis
     return can(Permission.EDIT_ALL);
   }
 
-  /** Whether this owner's links may be read. */
-  public boolean reaches(String linkOwner) {
-    return seesAllOwners() || owner().equals(linkOwner);
-  }
-
-  /** Whether this owner's links may be changed. */
+  /** Whether the role allows changing this owner's links. A private domain may still hide them. */
   public boolean manages(String linkOwner) {
     return managesAllLinks() || (can(Permission.EDIT) && owner().equals(linkOwner));
   }

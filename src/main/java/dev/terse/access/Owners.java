@@ -8,7 +8,7 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The owner names under which a person or a key can edit links today. */
+/** The owner names that people and keys have today. */
 @Component
 public record Owners(JdbcClient sql, Clock clock) {
   private static final String HOLDERS =
@@ -18,10 +18,12 @@ public record Owners(JdbcClient sql, Clock clock) {
       select owner, name, null, role, 2 from api_key where person_id is null and coalesce(expires_at > :now, true)
       """;
 
+  private static final String EDITS = "role not in ('VIEWER', 'CREATOR')";
+
   /** An owner name, and the name of a person or a key that has it. */
   public record Owner(String owner, String name) {}
 
-  /** In alphabetical order. */
+  /** Those who can edit links, in alphabetical order. */
   public List<Owner> first(int limit) {
     return where("true", "", limit);
   }
@@ -43,15 +45,50 @@ public record Owners(JdbcClient sql, Clock clock) {
     return found.get(0).owner();
   }
 
+  /**
+   * Replaces each text that is a key's name, or an owner name in another letter case, with that
+   * owner name. Any other text stays as it is. A person's owner name counts only if it is an
+   * address, because those are verified, and people can choose any other name at their provider.
+   */
+  public List<String> resolve(List<String> typed) {
+    return sql.sql(
+            """
+            with holders as (%s),
+            spellings as (
+              select lower(spelling) as spelling, min(owner) as owner from holders, unnest(array[owner, case when rank = 2 then name end]) spelling
+              where rank = 2 or owner ~ '^\\S+@\\S+$'
+              group by 1 having count(distinct owner) = 1)
+            select case when text in (select owner from holders) then text else coalesce(owner, text) end
+            from unnest(:typed::text[]) with ordinality typed (text, n) left join spellings on spelling = lower(text) order by n
+            """
+                .formatted(HOLDERS))
+        .param("now", Times.toSql(clock.instant()))
+        .param("typed", typed.toArray(String[]::new))
+        .query((row, n) -> row.getString(1))
+        .list();
+  }
+
+  /** The owner names among these that no person or key has. */
+  public List<String> unheld(List<String> names) {
+    return sql.sql(
+            "select name from unnest(:names::text[]) name where name not in (select owner from (%s) holders) and name <> :keyless"
+                .formatted(HOLDERS))
+        .param("now", Times.toSql(clock.instant()))
+        .param("names", names.toArray(String[]::new))
+        .param("keyless", Caller.KEYLESS)
+        .query((row, n) -> row.getString(1))
+        .list();
+  }
+
   private List<Owner> where(String condition, String text, int limit) {
     return sql.sql(
             """
             select * from (
               select distinct on (owner) owner, name from (%s) holders
-              where role not in ('VIEWER', 'CREATOR') and %s order by owner, rank, name) owners
+              where %s and %s order by owner, rank, name) owners
             order by lower(name), owner limit %s
             """
-                .formatted(HOLDERS, condition, limit))
+                .formatted(HOLDERS, EDITS, condition, limit))
         .param("now", Times.toSql(clock.instant()))
         .param("text", text)
         .query((row, n) -> new Owner(row.getString(1), row.getString(2)))

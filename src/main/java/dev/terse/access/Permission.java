@@ -10,6 +10,8 @@ public enum Permission {
   READ,
   /** Read the links of every owner, apart from their protected destinations. */
   READ_ALL,
+  /** Read the links of a private domain without being one of its owners. */
+  READ_PRIVATE,
   EDIT,
   /** Edit the links of every owner, see their protected destinations, and hand them over. */
   EDIT_ALL,

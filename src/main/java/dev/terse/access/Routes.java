@@ -31,7 +31,8 @@ final class Routes {
       NONE        ANY       /api/v1/capacity /api/openapi.json /api/docs /api/docs/ /actuator/** /robots.txt /favicon.ico /.well-known/**
       NONE        ANY       /app/assets/** /app/webjars/** /app/sign-in/** /app/sign-out
       NONE        ANY       /yourls-api.php
-      NONE        GET       /app/ /app/new /app/shared/*
+      NONE        GET       /app/ /app/new /app/shared/* /app/directory/*/open /app/directory/*/opensearch.xml
+      SELF        GET,HEAD  /app/directory/* /app/directory/*/missing
       SHORTEN     ANY       /app/ /app/new/preview
       READ        GET       /app/links/** /app/overview /app/charts/** /app/export /app/tags /app/qr/style
       EDIT        ANY       /app/import/** /app/imports/** /app/links /app/links/* /app/links/*/delete /app/links/*/restore

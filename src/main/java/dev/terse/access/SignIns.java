@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseCookie;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -101,9 +102,20 @@ public record SignIns(
 
   Caller caller(HttpServletRequest request) {
     String hash = tokenHash(request);
-    if (hash == null) {
-      return callers.keyless(request);
-    }
+    Caller holder = hash == null ? null : holderOf(hash);
+    return holder == null ? callers.keyless(request) : holder;
+  }
+
+  /** Whether a request outside the servlet context comes from somebody who is signed in. */
+  public boolean hasLogin(Request request) {
+    return Request.getCookies(request).stream()
+        .filter(cookie -> cookie.getName().equals(COOKIE))
+        .findFirst()
+        .map(cookie -> holderOf(Digest.hex(cookie.getValue())))
+        .isPresent();
+  }
+
+  private @Nullable Caller holderOf(String hash) {
     String login = " from sign_in where hash = ? and expires_at > ?)";
     OffsetDateTime now = clock.instant().atOffset(ZoneOffset.UTC);
     Caller holder = keys.storedWhere("k.id = (select key_id" + login, hash, now);
@@ -111,8 +123,7 @@ public record SignIns(
       use.note(holder);
       return holder;
     }
-    Caller person = callers.personWhere("p.id = (select person_id" + login, hash, now);
-    return person == null ? callers.keyless(request) : person;
+    return callers.personWhere("p.id = (select person_id" + login, hash, now);
   }
 
   /** Keeps the cookie from scripts, from visits to short links, and from other sites' forms. */

@@ -43,11 +43,11 @@ record Ageing(
         () -> sql.update("delete from click_writer where seen_at < now() - interval '1 year'"));
   }
 
-  /** Folds all that is due of one link, and of the sum of all. The caller holds the lock. */
-  void catchUp(long linkId) {
+  /** Folds all that is due of these links or sums. The caller holds the lock. */
+  void catchUp(List<Long> ids) {
     boolean more = true;
     while (more) {
-      more = age("link_id in (" + linkId + ", " + RollUp.ALL_LINKS + ")");
+      more = age(Sums.among(ids));
     }
   }
 
@@ -94,7 +94,7 @@ record Ageing(
             day.startSecond())
         .forEach(json -> breakdown.addJson(requireNonNull(json)));
     long trimmed = breakdown.trim();
-    if (day.linkId() != RollUp.ALL_LINKS) {
+    if (day.linkId() > Sums.ALL) {
       clicks.detailDroppedInFold(trimmed);
     }
     sql.update(

@@ -4,15 +4,16 @@ import dev.terse.link.ClickTotals;
 import dev.terse.link.LinkEvent;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.annotation.Order;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
-/** Removes an erased link's clicks, also from the rows that sum all links. */
+/** Removes an erased link's clicks, also from the rows that add up many links. */
 @Component
-record Erasure(JdbcTemplate sql, Ageing ageing, ClickTotals totals) {
+record Erasure(JdbcTemplate sql, Ageing ageing, Sums sums, ClickTotals totals) {
   /** A row's details may have 27 kB. */
   private static final int ROWS_AT_ONCE = 100;
 
@@ -29,12 +30,14 @@ record Erasure(JdbcTemplate sql, Ageing ageing, ClickTotals totals) {
     }
     long linkId = event.link().id();
     RollUpLock.take(sql);
-    // After this, each of the link's rows is in the same table as the sum that includes it.
-    ageing.catchUp(linkId);
+    List<Long> containing = sums.containing(event.link());
+    // After this, each of the link's rows is in the same table as the sums that include it.
+    ageing.catchUp(Stream.concat(containing.stream(), Stream.of(linkId)).toList());
     subtract(
         "click_quarter",
         "clicks = total.clicks - own.clicks, bots = total.bots - own.bots",
-        linkId);
+        linkId,
+        containing);
     subtract(
         "click_day",
         """
@@ -45,17 +48,17 @@ record Erasure(JdbcTemplate sql, Ageing ageing, ClickTotals totals) {
               union all select q, -c, -b from unnest(own.quarters, own.clicks, own.bots) u (q, c, b)) signed
             group by q) rest)
         """,
-        linkId);
+        linkId,
+        containing);
     totals.remove(linkId);
   }
 
-  private void subtract(String table, String counts, long linkId) {
-    String pairs =
-        "total.link_id = " + RollUp.ALL_LINKS + " and own.link_id = ? and own.start = total.start";
+  private void subtract(String table, String counts, long linkId, List<Long> containing) {
+    String pairs = "total.link_id = ? and own.link_id = ? and own.start = total.start";
     String next = "select start from %s where link_id = ? limit ?".formatted(table);
     String read =
         """
-        select total.details, own.details, own.start from %1$s total, %1$s own where %2$s and own.start = any (?::timestamptz[])
+        select total.details, own.details, own.start, total.link_id from %1$s total, %1$s own where %2$s and own.start = any (?::timestamptz[])
         """
             .formatted(table, pairs);
     String update =
@@ -67,13 +70,16 @@ record Erasure(JdbcTemplate sql, Ageing ageing, ClickTotals totals) {
         (row, n) -> {
           Breakdown rest = Breakdown.of(row.getString(1));
           rest.subtract(Breakdown.of(row.getString(2)));
-          return new Object[] {rest.toJson(), linkId, row.getObject(3, OffsetDateTime.class)};
+          return new Object[] {
+            rest.toJson(), row.getLong(4), linkId, row.getObject(3, OffsetDateTime.class)
+          };
         };
     List<OffsetDateTime> starts;
     do {
       starts = sql.queryForList(next, OffsetDateTime.class, linkId, ROWS_AT_ONCE);
       Object page = starts.stream().map(String::valueOf).toArray(String[]::new);
-      sql.batchUpdate(update, sql.query(read, remainder, linkId, page));
+      containing.forEach(
+          sum -> sql.batchUpdate(update, sql.query(read, remainder, sum, linkId, page)));
       sql.update(delete, linkId, page);
     } while (!starts.isEmpty());
   }

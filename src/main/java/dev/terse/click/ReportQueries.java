@@ -77,12 +77,10 @@ public record ReportQueries(JdbcClient sql, ExpensiveReads reads, Domains domain
       LinkFilter filter, Grouping by, Statistics.Query query, long limit, Reader reader) {
     Span span = Span.of(query, clock.instant());
     boolean compares = query.compares();
-    String scope =
-        filter.isEverything()
-            ? "link_id <> " + RollUp.ALL_LINKS
-            : "link_id in (" + filter.idQuery() + ")";
     String report =
-        REPORT.formatted(RollUpQueries.QUARTERS.formatted(scope), filter.groupQuery(by, "link_id"));
+        REPORT.formatted(
+            RollUpQueries.QUARTERS.formatted(Sums.linksOf(filter)),
+            filter.groupQuery(by, "link_id"));
     JdbcClient.StatementSpec statement =
         sql.sql(report)
             .withFetchSize(ROWS_AT_ONCE)

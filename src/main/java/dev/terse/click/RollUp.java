@@ -4,9 +4,6 @@ import java.util.Collection;
 
 /** A slot's clicks, as one row of the roll-ups holds them. */
 record RollUp(Slot slot, long people, long bots, Breakdown breakdown) {
-  /** Stands in for a link's ID in the rows that sum all links, which the overview reads. */
-  static final long ALL_LINKS = 0;
-
   static RollUp sum(Slot slot, Collection<RollUp> parts) {
     Breakdown breakdown = new Breakdown();
     parts.forEach(part -> breakdown.add(part.breakdown()));

@@ -1,17 +1,11 @@
 package dev.terse.click;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.terse.link.ClickTotals;
 import dev.terse.link.LinkEvent;
 import dev.terse.platform.store.DatabaseHealth;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ApplicationEventPublisher;
@@ -26,9 +20,6 @@ final class RollUps {
   private static final Logger log = LoggerFactory.getLogger(RollUps.class);
   private static final int MAX_BYTES = 4 << 20;
 
-  /** A row's details may have 27 kB. */
-  private static final int SLOTS_AT_ONCE = 250;
-
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(6);
 
   private final JdbcTemplate sql;
@@ -36,6 +27,8 @@ final class RollUps {
   private final DatabaseHealth database;
   private final Clicks clicks;
   private final ClickTotals totals;
+  private final QuarterRows quarters;
+  private final Sums sums;
   private final ApplicationEventPublisher events;
   private long due = System.nanoTime();
 
@@ -45,9 +38,13 @@ final class RollUps {
       DatabaseHealth database,
       Clicks clicks,
       ClickTotals totals,
+      QuarterRows quarters,
+      Sums sums,
       ApplicationEventPublisher events) {
     this.events = events;
     this.totals = totals;
+    this.quarters = quarters;
+    this.sums = sums;
     this.sql = sql;
     this.transaction = transaction;
     this.database = database;
@@ -106,15 +103,14 @@ final class RollUps {
   }
 
   private void store(List<Fold.Tally> tallies) {
-    Map<Slot, RollUp> ofAllLinks = new HashMap<>();
-    for (int from = 0; from < tallies.size(); from += SLOTS_AT_ONCE) {
+    List<Integer> privateDomains = sums.privateDomains();
+    Summation summation = new Summation();
+    for (int from = 0; from < tallies.size(); from += QuarterRows.AT_ONCE) {
       List<RollUp> rows =
-          unlessErased(tallies.subList(from, Math.min(tallies.size(), from + SLOTS_AT_ONCE)));
-      Stream.concat(ofAllLinks.values().stream(), rows.stream())
-          .collect(Collectors.groupingBy(row -> new Slot(RollUp.ALL_LINKS, row.slot().quarter())))
-          .forEach((slot, parts) -> ofAllLinks.put(slot, RollUp.sum(slot, parts)));
-      ofAllLinks.values().forEach(sum -> sum.breakdown().dropRoutes());
-      clicks.detailDroppedInFold(merge(rows));
+          unlessErased(tallies.subList(from, Math.min(tallies.size(), from + QuarterRows.AT_ONCE)));
+      rows.forEach(row -> summation.add(Sums.ALL, row));
+      sums.addToParts(summation, rows, privateDomains);
+      clicks.detailDroppedInFold(quarters.add(rows));
       List<ClickTotals.Count> counts =
           rows.stream()
               .map(row -> new ClickTotals.Count(row.slot().linkId(), row.people(), row.bots()))
@@ -122,10 +118,7 @@ final class RollUps {
       totals.add(counts);
       events.publishEvent(new LinkEvent.Clicked(counts));
     }
-    List<RollUp> sums = List.copyOf(ofAllLinks.values());
-    for (int from = 0; from < sums.size(); from += SLOTS_AT_ONCE) {
-      merge(sums.subList(from, Math.min(sums.size(), from + SLOTS_AT_ONCE)));
-    }
+    quarters.add(summation.rows());
   }
 
   private List<RollUp> unlessErased(List<Fold.Tally> tallies) {
@@ -135,42 +128,5 @@ final class RollUps {
         .filter(tally -> !erased.contains(tally.slot.linkId()))
         .map(Fold.Tally::rollUp)
         .toList();
-  }
-
-  /** Returns how many clicks lost part of their detail. */
-  private long merge(List<RollUp> rows) {
-    long[] links = rows.stream().mapToLong(row -> row.slot().linkId()).toArray();
-    long[] starts = rows.stream().mapToLong(row -> row.slot().startSecond()).toArray();
-    List<String> before =
-        sql.queryForList(
-            """
-            select (select details from click_quarter q where q.link_id = s.link_id and q.start = to_timestamp(s.start))
-            from unnest(?::bigint[], ?::bigint[]) with ordinality s (link_id, start, n) order by n
-            """,
-            String.class,
-            links,
-            starts);
-    long trimmed = 0;
-    String[] details = new String[links.length];
-    for (int i = 0; i < details.length; i++) {
-      Breakdown breakdown = Breakdown.of(requireNonNullElse(before.get(i), "{}"));
-      breakdown.add(rows.get(i).breakdown());
-      trimmed += breakdown.trim();
-      details[i] = breakdown.toJson();
-    }
-    sql.update(
-        """
-        insert into click_quarter as old
-        select link_id, to_timestamp(start), clicks, bots, details::json
-        from unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[], ?::text[]) s (link_id, start, clicks, bots, details)
-        on conflict (link_id, start) do update
-        set clicks = old.clicks + excluded.clicks, bots = old.bots + excluded.bots, details = excluded.details
-        """,
-        links,
-        starts,
-        rows.stream().mapToLong(RollUp::people).toArray(),
-        rows.stream().mapToLong(RollUp::bots).toArray(),
-        details);
-    return trimmed;
   }
 }

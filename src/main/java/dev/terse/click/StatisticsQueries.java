@@ -26,6 +26,7 @@ public record StatisticsQueries(
     JdbcClient sql,
     ExpensiveReads reads,
     RollUpQueries rollUps,
+    Sums sums,
     RequestMemory memory,
     RouteRankings routes,
     TopLinks top) {
@@ -68,7 +69,9 @@ public record StatisticsQueries(
   /** The same for many links, given the sum of their totals. */
   public long undated(LinkFilter filter, long total) {
     return reads.run(
-        filter.reader(), Kind.TOTALS, () -> undated(total, scopeOf(filter), filter.parameters()));
+        filter.reader(),
+        Kind.TOTALS,
+        () -> undated(total, sums.scopeOf(filter), filter.parameters()));
   }
 
   private long undated(long total, String scope, Map<String, Object> parameters) {
@@ -106,13 +109,8 @@ public record StatisticsQueries(
   }
 
   public Statistics of(LinkFilter filter, Statistics.Query query) {
-    String scope = scopeOf(filter);
     RollUpQueries.Extender more =
-        (parameters, shares) ->
-            new RollUpQueries.Extras(
-                filter.isEverything() ? top.ofAll(parameters) : top.of(scope, parameters),
-                null,
-                null);
+        (parameters, shares) -> new RollUpQueries.Extras(top.of(filter, parameters), null, null);
     return read(filter, query, more);
   }
 
@@ -125,7 +123,7 @@ public record StatisticsQueries(
     return reads.run(
         filter.reader(),
         Kind.TOTALS,
-        () -> rollUps.read(scopeOf(filter), filter.parameters(), query, more));
+        () -> rollUps.read(sums.scopeOf(filter), filter.parameters(), query, more));
   }
 
   /** The time of a link's first click, or now if there has been none. */
@@ -136,7 +134,7 @@ public record StatisticsQueries(
   /** The same for many links. */
   public Instant firstClick(LinkFilter filter) {
     return reads.run(
-        filter.reader(), Kind.TOTALS, () -> firstClick(scopeOf(filter), filter.parameters()));
+        filter.reader(), Kind.TOTALS, () -> firstClick(sums.scopeOf(filter), filter.parameters()));
   }
 
   private Instant firstClick(String scope, Map<String, Object> parameters) {
@@ -145,12 +143,5 @@ public record StatisticsQueries(
         .query(OffsetDateTime.class)
         .single()
         .toInstant();
-  }
-
-  /** All links together have rows of their own. */
-  private static String scopeOf(LinkFilter filter) {
-    return filter.isEverything()
-        ? "link_id = " + RollUp.ALL_LINKS
-        : "link_id in (" + filter.idQuery() + ")";
   }
 }

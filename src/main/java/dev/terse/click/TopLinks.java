@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.terse.host.Domains;
 import dev.terse.link.ClickTotals;
 import dev.terse.link.Links;
+import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFinder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Finds the links with the most clicks in a range. */
 @Component
-record TopLinks(JdbcClient sql, Links links, ClickTotals totals, Domains domains) {
+record TopLinks(
+    JdbcClient sql, Links links, LinkFinder finder, ClickTotals totals, Domains domains) {
   private static final int TOP_LINKS = 10;
   private static final int MAX_RIVALS = 5000;
 
@@ -22,23 +25,28 @@ record TopLinks(JdbcClient sql, Links links, ClickTotals totals, Domains domains
    * A link cannot have more clicks in a range than in total. So the tenth best of the likely
    * winners gives a minimum, and only links whose total reaches it are read.
    */
-  List<Statistics.TopLink> ofAll(Map<String, Object> parameters) {
-    List<Statistics.TopLink> likely = of(among(totals.mostClicked(1, 2 * TOP_LINKS)), parameters);
-    long bar = likely.size() < TOP_LINKS ? 1 : likely.get(TOP_LINKS - 1).clicks();
-    List<Long> rivals = totals.mostClicked(bar, MAX_RIVALS);
-    // With too many to name, reading the whole range is no slower.
-    return of(
-        rivals.size() < MAX_RIVALS ? among(rivals) : "link_id <> " + RollUp.ALL_LINKS, parameters);
+  List<Statistics.TopLink> of(LinkFilter filter, Map<String, Object> parameters) {
+    if (filter.isUnfiltered()) {
+      int tried = filter.hiddenDomains().isEmpty() ? 2 * TOP_LINKS : 20 * TOP_LINKS;
+      List<Statistics.TopLink> likely =
+          read(among(totals.mostClicked(1, tried), filter), parameters);
+      long bar = likely.size() < TOP_LINKS ? 1 : likely.get(TOP_LINKS - 1).clicks();
+      List<Long> rivals = totals.mostClicked(bar, MAX_RIVALS);
+      // With too many to name, reading the whole range is no slower.
+      if (rivals.size() < MAX_RIVALS) {
+        return read(among(rivals, filter), parameters);
+      }
+    }
+    return read(Sums.linksOf(filter), parameters);
   }
 
-  /** Lists the IDs in the query, because PostgreSQL overestimates the rows of a subquery. */
-  private static String among(List<Long> links) {
-    return links.stream()
-        .map(String::valueOf)
-        .collect(Collectors.joining(",", "link_id = any ('{", "}'::bigint[])"));
+  private String among(List<Long> ids, LinkFilter filter) {
+    Set<Long> hidden =
+        Set.copyOf(filter.hiddenDomains().isEmpty() ? List.of() : finder.notMatching(filter, ids));
+    return Sums.among(ids.stream().filter(id -> !hidden.contains(id)).toList());
   }
 
-  List<Statistics.TopLink> of(String scope, Map<String, Object> parameters) {
+  private List<Statistics.TopLink> read(String scope, Map<String, Object> parameters) {
     String query =
         """
         select link_id, sum(clicks) from (%s) q

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.terse.link.settings.Visitor;
+import dev.terse.platform.http.Languages;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpHeader;
-import org.eclipse.jetty.http.QuotedQualityCSV;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -76,7 +76,7 @@ public final class Visitors {
     @Override
     public @Nullable String language() {
       if (languages == null) {
-        languages = byPreference(Clicks.clip(request.getHeaders().get(HttpHeader.ACCEPT_LANGUAGE)));
+        languages = Languages.acceptedBy(request);
       }
       return languages.isEmpty() || languages.get(0).equals("*") ? null : languages.get(0);
     }
@@ -99,16 +99,6 @@ public final class Visitors {
 
   public CountrySource countrySource() {
     return countries.source();
-  }
-
-  private static List<String> byPreference(@Nullable String header) {
-    try {
-      QuotedQualityCSV tags = new QuotedQualityCSV();
-      tags.addValue(requireNonNullElse(header, ""));
-      return tags.getValues();
-    } catch (RuntimeException malformed) {
-      return List.of();
-    }
   }
 
   private static Traits read(String userAgent) {

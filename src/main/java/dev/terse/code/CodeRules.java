@@ -16,6 +16,8 @@ public final class CodeRules {
   private static final List<String> RESERVED =
       List.of("api", "app", "actuator", "shorten", "favicon.ico", "robots.txt", ".well-known");
 
+  private static final String RESERVED_WORD =
+      "a reserved word, which Terse needs for its own addresses";
   private static final int JOINER = 0x200d;
 
   private CodeRules() {}
@@ -48,7 +50,7 @@ public final class CodeRules {
    */
   public static String alias(String alias) {
     if (isReserved(alias)) {
-      throw new IllegalArgumentException("is a reserved word");
+      throw new IllegalArgumentException("is " + RESERVED_WORD);
     }
     if (Alphabet.isPunctuation(alias.charAt(alias.length() - 1))) {
       throw new IllegalArgumentException("must not end in - . _ or ~, which chat apps cut off");
@@ -62,7 +64,7 @@ public final class CodeRules {
    */
   public static String imported(String code) {
     if (isReserved(code) && !isVisitPath("/" + code)) {
-      throw new IllegalArgumentException("is a reserved word");
+      throw new IllegalArgumentException("is " + RESERVED_WORD);
     }
     if (!code.startsWith("/") && !new ShortCode(0, code).isPossible()) {
       throw new IllegalArgumentException("must start with a segment that is more than punctuation");
@@ -76,7 +78,7 @@ public final class CodeRules {
   private static String checkSegments(String code, String alsoAllowed) {
     String[] segments = code.split("/", -1);
     if (segments.length > 1 && isReserved(segments[0])) {
-      throw new IllegalArgumentException("starts with a reserved word");
+      throw new IllegalArgumentException("starts with " + RESERVED_WORD);
     }
     for (String segment : segments) {
       if (segment.isEmpty() || segment.equals(".") || segment.equals("..")) {

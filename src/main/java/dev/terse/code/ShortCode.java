@@ -152,6 +152,11 @@ public record ShortCode(int domainId, String text) {
     return compose(UCharacter.foldCase(decomposed, true));
   }
 
+  /** What is left of a go-link's code without letter case, hyphens, underscores and dots. */
+  public String loose() {
+    return fold(text).replaceAll("[-_.]", "");
+  }
+
   /** The change log stores this form, so nodes of every release must agree on it. */
   @Override
   public String toString() {

@@ -87,6 +87,10 @@ public final class ForwardedPath {
     return start;
   }
 
+  public static boolean hasPlaceholder(String href) {
+    return PLACEHOLDER.matcher(href).find();
+  }
+
   public static boolean hasPlaceholderInHost(String href) {
     return PLACEHOLDER.matcher(href).region(0, pathStart(href)).find();
   }

@@ -86,11 +86,11 @@ public final class DestinationPolicy {
 
   /** Whether the code exists yet does not matter: making it later would close a loop. */
   private boolean isShortLink(Destination destination) {
-    String own = domains.ownPath(destination);
-    if (own == null || !CodeRules.isVisitPath(own)) {
+    Domains.OwnPath own = domains.ownPath(destination);
+    if (own == null || !CodeRules.isVisitPath(own.path())) {
       return false;
     }
-    ShortCode code = ShortCode.ofPath(0, own);
+    ShortCode code = ShortCode.ofPath(0, own.path());
     return code.isPossible() && (codesHaveSlashes || code.leading().isEmpty());
   }
 }

@@ -1,17 +1,15 @@
 package dev.terse.host;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
-import dev.terse.code.CodeRules;
-import dev.terse.destination.Destination;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.store.ChangeLog;
-import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -24,32 +22,15 @@ public record DomainRegistry(
     TransactionTemplate transaction,
     ChangeLog changes,
     Domains domains,
-    DestinationPolicy destinations,
+    SettingChecks checks,
     Usage usage,
     Audit audit) {
   private static final int MAX_DOMAINS = 1000;
-
-  /** Every node keeps all fallbacks in memory. */
-  private static final int MAX_FALLBACK_BYTES = 4 << 20;
 
   /** What the registry must ask the owner of links. */
   public interface Usage {
     boolean holdsLinks(int domainId);
   }
-
-  /** A request for a domain. */
-  public record NewDomain(
-      @Schema(example = "go.example", requiredMode = Schema.RequiredMode.REQUIRED)
-          @Nullable String host,
-      @Schema(example = "https://example.com/") @Nullable String rootUrl,
-      @Schema(example = "https://example.com/not-found") @Nullable String notFoundUrl,
-      @Schema(example = "https://example.com/sorry") @Nullable String expiredUrl) {}
-
-  /** Where a domain's root, its unknown codes and its expired links lead. */
-  public record Fallbacks(
-      @Schema(example = "https://example.com/", nullable = true) @Nullable String rootUrl,
-      @Schema(nullable = true) @Nullable String notFoundUrl,
-      @Schema(nullable = true) @Nullable String expiredUrl) {}
 
   public Domain get(String host) {
     return domains
@@ -57,8 +38,10 @@ public record DomainRegistry(
         .orElseThrow(() -> new Problem(ProblemType.NOT_FOUND, "There is no such domain."));
   }
 
-  public Domain register(Caller caller, NewDomain request) {
-    String host = HostName.of("host", request.host());
+  /** The settings go by their names in the API. */
+  public Domain register(
+      Caller caller, @Nullable String name, Map<String, ? extends @Nullable Object> settings) {
+    String host = HostName.of("host", name);
     if (domains.all().size() > MAX_DOMAINS) {
       throw new Problem(ProblemType.CONFLICT, "There are 1,000 domains already.");
     }
@@ -71,49 +54,60 @@ public record DomainRegistry(
           "host",
           "is or was the base URL's, and serves the default domain's links");
     }
-    String root = fallback("rootUrl", request.rootUrl(), host);
-    String notFound = fallback("notFoundUrl", request.notFoundUrl(), host);
-    String expired = fallback("expiredUrl", request.expiredUrl(), host);
+    Map<String, @Nullable Object> columns = checks.columns(host, settings);
+    String subject = subject(host, columns, null);
+    columns.put("host", host);
     String insert =
-        """
-        insert into domain (host, root_url, not_found_url, expired_url)
-        values (?, ?, ?, ?) on conflict do nothing
-        """;
+        "insert into domain (%s) values (?%s) on conflict do nothing"
+            .formatted(String.join(", ", columns.keySet()), ", ?".repeat(columns.size() - 1));
     if (!audit.recordIf(
         caller,
         Audit.Action.DOMAIN_CREATED,
-        host,
-        () -> changes.write(ChangeLog.Topic.DOMAINS, insert, host, root, notFound, expired))) {
+        subject,
+        () -> changes.write(ChangeLog.Topic.DOMAINS, insert, columns.values().toArray()))) {
       throw new Problem(ProblemType.CONFLICT, "host", "is registered already");
     }
     return get(host);
   }
 
   /**
-   * Changes the fallbacks whose names pass the test, and keeps the others. A refusal does not spoil
-   * the caller's transaction.
+   * Changes the settings that are given, and keeps the others. A refusal does not spoil the
+   * caller's transaction.
    */
-  public Domain edit(Caller caller, String host, Fallbacks given, Predicate<String> changed) {
+  public Domain edit(Caller caller, String host, Map<String, ? extends @Nullable Object> settings) {
     Domain domain = get(host);
-    Object[] values = {
-      changed.test("rootUrl"), fallback("rootUrl", given.rootUrl(), domain.host()),
-      changed.test("notFoundUrl"), fallback("notFoundUrl", given.notFoundUrl(), domain.host()),
-      changed.test("expiredUrl"), fallback("expiredUrl", given.expiredUrl(), domain.host()),
-      domain.id()
-    };
-    String update =
-        """
-        update domain set root_url = case when ? then ? else root_url end,
-          not_found_url = case when ? then ? else not_found_url end,
-          expired_url = case when ? then ? else expired_url end
-        where id = ?
-        """;
+    Map<String, @Nullable Object> columns = checks.columns(domain.host(), settings);
+    String assignments =
+        columns.keySet().stream().map(column -> column + " = ?").collect(joining(", "));
+    String update = "update domain set %s where id = %s".formatted(assignments, domain.id());
     audit.recordIf(
         caller,
         Audit.Action.DOMAIN_UPDATED,
-        domain.host(),
-        () -> changes.write(ChangeLog.Topic.DOMAINS, update, values));
+        subject(domain.host(), columns, domain),
+        () ->
+            !columns.isEmpty()
+                && changes.write(ChangeLog.Topic.DOMAINS, update, columns.values().toArray()));
     return get(host);
+  }
+
+  /** The audit trail names the changes to who may create, see and visit links. */
+  private static String subject(
+      String host, Map<String, @Nullable Object> columns, @Nullable Domain before) {
+    StringJoiner changed = new StringJoiner(", ", host + " is ", "").setEmptyValue(host);
+    if (columns.get("private") instanceof Boolean on
+        && on != (before != null && before.isPrivate())) {
+      changed.add(on ? "private" : "no longer private");
+    }
+    if (columns.get("staff_only") instanceof Boolean on
+        && on != (before != null && before.staffOnly())) {
+      changed.add(on ? "for staff only" : "no longer for staff only");
+    }
+    if (columns.get("owners") instanceof String[] names) {
+      changed.add("limited to " + names.length + (names.length == 1 ? " owner" : " owners"));
+    } else if (columns.containsKey("owners") && before != null && before.owners() != null) {
+      changed.add("open to every owner");
+    }
+    return changed.toString();
   }
 
   public void remove(Caller caller, String host) {
@@ -138,32 +132,5 @@ public record DomainRegistry(
         && sql.queryForList("select id from domain where id = ? for key share", id).isEmpty()) {
       throw Problem.invalid("domain", "has just been removed");
     }
-  }
-
-  private @Nullable String fallback(String field, @Nullable String url, String host) {
-    if (url == null) {
-      return null;
-    }
-    Destination destination = destinations.accept(field, url);
-    String own = domains.ownPath(destination);
-    if (own == null
-        ? destination.hostName().equals(host) && domains.find(host).isEmpty()
-        : CodeRules.isVisitPath(own)) {
-      throw Problem.invalid(field, "leads back to this instance");
-    }
-    int stored =
-        domains.all().stream()
-            .flatMap(
-                domain -> Stream.of(domain.rootUrl(), domain.notFoundUrl(), domain.expiredUrl()))
-            .filter(Objects::nonNull)
-            .mapToInt(String::length)
-            .sum();
-    if (stored + destination.href().length() > MAX_FALLBACK_BYTES) {
-      throw new Problem(
-          ProblemType.CONFLICT,
-          field,
-          "does not fit, since the fallbacks of all domains may have 4 MiB together");
-    }
-    return destination.href();
   }
 }

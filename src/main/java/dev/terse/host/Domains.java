@@ -3,14 +3,20 @@ package dev.terse.host;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.destination.DestinationParser;
 import dev.terse.destination.Percent;
+import dev.terse.platform.cell.ThisCell;
 import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.Site;
 import dev.terse.platform.store.ChangeLog;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +31,16 @@ import org.springframework.stereotype.Component;
 public final class Domains {
 
   private final Site site;
-  private volatile Known known = new Known(Map.of(), Map.of());
+  private volatile Known known = new Known(Map.of(), Map.of(), List.of());
 
   /** The default domain stands in {@code byHost} under every host that the base URL has had. */
-  private record Known(Map<Integer, Domain> byId, Map<String, Domain> byHost) {}
+  private record Known(
+      Map<Integer, Domain> byId, Map<String, Domain> byHost, List<Domain> privateOnes) {}
 
-  Domains(JdbcTemplate sql, Site site, ChangeLog changes) {
+  /** A path below a domain's root, which starts with a slash. */
+  record OwnPath(Domain domain, String path) {}
+
+  Domains(JdbcTemplate sql, Site site, ChangeLog changes, ThisCell cell) {
     this.site = site;
     String baseHost = site.base().hostName();
     WrongSetting.unless(
@@ -41,30 +51,65 @@ public final class Domains {
       sql.update("insert into base_host values (?) on conflict do nothing", baseHost);
     }
     changes.mirror(ChangeLog.Topic.DOMAINS, this::reload);
+    WrongSetting.unless(
+        cell.prefixes().all().isEmpty() || all().stream().noneMatch(Domain::staffOnly),
+        "TERSE_CELLS",
+        "cannot be used while a domain is for staff only");
   }
 
   private void reload(JdbcTemplate sql) {
     Map<Integer, Domain> byId = new TreeMap<>();
     Map<String, Domain> byHost = new HashMap<>();
     sql.query(
-        "select * from domain",
+        "select *, (select xmin::text from logo where domain_id = id) as logo_version from domain",
         row -> {
-          String host = requireNonNullElse(row.getString("host"), site.base().hostName());
-          String root = row.getString("root_url");
-          Domain domain =
-              new Domain(
-                  row.getInt("id"),
-                  host,
-                  root,
-                  row.getString("not_found_url"),
-                  row.getString("expired_url"));
+          Domain domain = read(row);
           byId.put(domain.id(), domain);
-          byHost.put(host, domain);
+          byHost.put(domain.host(), domain);
         });
     for (String host : sql.queryForList("select host from base_host", String.class)) {
       byHost.putIfAbsent(host, byId.get(Domain.DEFAULT_ID));
     }
-    known = new Known(byId, byHost);
+    known = new Known(byId, byHost, byId.values().stream().filter(Domain::isPrivate).toList());
+  }
+
+  private Domain read(ResultSet row) throws SQLException {
+    Array owners = row.getArray("owners");
+    return new Domain(
+        row.getInt("id"),
+        requireNonNullElse(row.getString("host"), site.base().hostName()),
+        row.getString("root_url"),
+        row.getString("not_found_url"),
+        row.getString("expired_url"),
+        owners == null ? null : List.of((String[]) owners.getArray()),
+        row.getBoolean("private"),
+        row.getBoolean("staff_only"),
+        row.getString("name"),
+        row.getString("contact"),
+        row.getString("logo_version"));
+  }
+
+  public List<Domain> privateOnes() {
+    return known.privateOnes();
+  }
+
+  public List<Domain> staffOnly() {
+    return known.byId().values().stream().filter(Domain::staffOnly).toList();
+  }
+
+  /** The staff-only domain with this host. */
+  public Domain forStaff(String host) {
+    return find(host)
+        .filter(Domain::staffOnly)
+        .orElseThrow(
+            () ->
+                new Problem(
+                    ProblemType.NOT_FOUND, "There is no staff-only domain with this name."));
+  }
+
+  /** The domains on which a caller may make links, as far as their role allows. */
+  public List<Domain> admitting(Caller caller) {
+    return known.byId().values().stream().filter(domain -> domain.admits(caller)).toList();
   }
 
   public List<Domain> all() {
@@ -81,8 +126,13 @@ public final class Domains {
 
   /** The domain that answers visits to a host. */
   public Domain serving(String host) {
-    Domain domain = known.byHost().get(host);
+    Domain domain = hosting(host);
     return domain == null ? byId(Domain.DEFAULT_ID) : domain;
+  }
+
+  /** The domain with exactly this host, which is in lower case. */
+  public @Nullable Domain hosting(String host) {
+    return known.byHost().get(host);
   }
 
   /** The domain that a request names, or the default one if it names none. */
@@ -102,14 +152,16 @@ public final class Domains {
 
   /** The address comes from the settings, and never from a request's {@code Host}. */
   public String shortUrl(ShortCode code) {
-    int domainId = code.domainId();
-    Destination base = site.base();
-    String port = base.port() < 0 ? "" : ":" + base.port();
-    String root =
-        domainId == Domain.DEFAULT_ID
-            ? site.url()
-            : base.scheme() + "://" + byId(domainId).host() + port;
+    String root = code.domainId() == Domain.DEFAULT_ID ? site.url() : rootOf(byId(code.domainId()));
     return root + "/" + Percent.PATH.encode(code.text());
+  }
+
+  /** A name such as "go" can have no public certificate, and people type it without a port. */
+  private String rootOf(Domain domain) {
+    Destination base = site.base();
+    return domain.staffOnly() && !domain.host().matches(".*[.:].*")
+        ? "http://" + domain.host()
+        : base.scheme() + "://" + domain.host() + (base.port() < 0 ? "" : ":" + base.port());
   }
 
   /**
@@ -121,17 +173,17 @@ public final class Domains {
       Destination url =
           new DestinationParser(List.of())
               .parse(text.contains("://") ? text : site.base().scheme() + "://" + text);
-      String path = ownPath(url);
-      return path == null
+      OwnPath own = ownPath(url);
+      return own == null
           ? null
-          : ShortCode.ofPath(serving(url.hostName()).id(), path.replaceFirst("\\+$", ""));
+          : ShortCode.ofPath(own.domain().id(), own.path().replaceFirst("\\+$", ""));
     } catch (IllegalArgumentException notAUrl) {
       return null;
     }
   }
 
-  /** The path below this instance's root that a URL leads to, or null if it leads elsewhere. */
-  @Nullable String ownPath(Destination url) {
+  /** Where on this instance a URL leads, or null if it leads elsewhere. */
+  @Nullable OwnPath ownPath(Destination url) {
     Destination base = site.base();
     Domain domain = known.byHost().get(url.hostName());
     boolean loopback = Site.isLoopback(base.host()) && Site.isLoopback(url.hostName());
@@ -141,9 +193,20 @@ public final class Domains {
       return null;
     }
     if (domain != null && !domain.isDefault()) {
-      return url.path();
+      return visitedAt(domain, url.path());
     }
     String path = url.path().equals(site.path()) ? site.path() + "/" : url.path();
-    return path.startsWith(site.path() + "/") ? site.relative(path) : null;
+    return path.startsWith(site.path() + "/")
+        ? visitedAt(byId(Domain.DEFAULT_ID), site.relative(path))
+        : null;
+  }
+
+  /** A staff visit is a visit to the domain that its path names. */
+  private OwnPath visitedAt(Domain domain, String path) {
+    StaffPath staff = StaffPath.of(path);
+    Domain named = staff == null ? null : hosting(staff.host());
+    return staff == null || named == null
+        ? new OwnPath(domain, path)
+        : new OwnPath(named, staff.path());
   }
 }

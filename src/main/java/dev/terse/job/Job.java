@@ -15,6 +15,12 @@ public interface Job<R> {
   void update(UnaryOperator<R> change);
 
   /**
+   * Notes that the job's report may tell of this domain's links. Such a job is hidden from those
+   * who cannot see the links.
+   */
+  void touches(int domainId);
+
+  /**
    * Throws if {@link #update} would. It is cheap, so work that stores nothing for a long time can
    * call it at every step.
    */

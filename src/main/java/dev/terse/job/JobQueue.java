@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -104,6 +105,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
   private final class Running implements Job<R> {
     private final Caller caller;
     private final UUID id;
+    private final Set<Integer> domains = ConcurrentHashMap.newKeySet();
     private long checkedAt = System.nanoTime();
 
     /** Why the job must stop. It is kept here, because a parser may wrap what its input throws. */
@@ -134,6 +136,11 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
     }
 
     @Override
+    public void touches(int domainId) {
+      domains.add(domainId);
+    }
+
+    @Override
     public void checkRunning() {
       if (System.nanoTime() - checkedAt > CHECK_NANOS) {
         update(UnaryOperator.identity());
@@ -148,6 +155,7 @@ public final class JobQueue<R extends Report<R>> implements AutoCloseable {
       // It may have been cancelled while it waited.
       job.update(UnaryOperator.identity());
       work.run(job);
+      store.setDomains(id, job.domains);
       end(id, Report.DONE, null);
     } catch (InterruptedException stopping) {
       end(id, Report.FAILED, "The server was stopped.");

@@ -3,6 +3,8 @@ package dev.terse.job;
 import dev.terse.access.Audit;
 import dev.terse.access.Caller;
 import dev.terse.access.People;
+import dev.terse.host.Domain;
+import dev.terse.host.Domains;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
@@ -10,10 +12,12 @@ import dev.terse.platform.http.Slice;
 import dev.terse.platform.store.DatabaseHealth;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
@@ -27,12 +31,20 @@ import tools.jackson.databind.node.ObjectNode;
 public final class JobStore implements People.OwnerUsage {
   private static final int LISTED = 50;
   private static final int PAGE = 25;
-  private static final String VISIBLE = "kind = ? and (? or owner = ?)";
+
+  /**
+   * A manager sees the jobs of others, except those that have touched a domain which is closed to
+   * them. Until a job has run to its end, it may be about any domain.
+   */
+  private static final String VISIBLE =
+      "kind = ? and (owner = ? or ? and (cardinality(?::integer[]) = 0 or not domains &&"
+          + " ?::integer[]))";
 
   private final JdbcTemplate sql;
   private final TransactionTemplate transaction;
   private final DatabaseHealth database;
 
+  private final Domains domains;
   private final Audit audit;
 
   /**
@@ -44,7 +56,12 @@ public final class JobStore implements People.OwnerUsage {
   private record Stored<R>(R report, boolean silent) {}
 
   JobStore(
-      JdbcTemplate sql, TransactionTemplate transaction, DatabaseHealth database, Audit audit) {
+      JdbcTemplate sql,
+      TransactionTemplate transaction,
+      DatabaseHealth database,
+      Domains domains,
+      Audit audit) {
+    this.domains = domains;
     this.audit = audit;
     this.sql = sql;
     this.transaction = transaction;
@@ -88,14 +105,31 @@ public final class JobStore implements People.OwnerUsage {
    * and stops.
    */
   <R extends Report<R>> R get(Kind<R> kind, Caller caller, UUID id) {
-    boolean all = caller.managesAllLinks();
-    Stored<R> stored = read(kind, "id = ? and " + VISIBLE, id, kind.name(), all, caller.owner());
+    Stored<R> stored = read(kind, VISIBLE + " and id = ?", visibleTo(caller, kind, id));
     if (stored.report().running() && stored.silent()) {
       String cause = "The server stopped during this " + kind.name() + ".";
       update(kind, id, report -> report.ended(Report.FAILED, cause));
       return read(kind, "id = ?", id).report();
     }
     return stored.report();
+  }
+
+  /** The arguments of {@link #VISIBLE}, followed by these. */
+  private @Nullable Object[] visibleTo(Caller caller, Kind<?> kind, @Nullable UUID... more) {
+    int[] closed =
+        domains.privateOnes().stream()
+            .filter(domain -> !domain.isOpenTo(caller))
+            .mapToInt(Domain::id)
+            .toArray();
+    return Stream.<@Nullable Object>concat(
+            Stream.of(kind.name(), caller.owner(), caller.managesAllLinks(), closed, closed),
+            Stream.of(more))
+        .toArray();
+  }
+
+  void setDomains(UUID id, Set<Integer> touched) {
+    sql.update(
+        "update import_job set domains = ? where id = ?", touched.toArray(Integer[]::new), id);
   }
 
   <R extends Report<R>> List<R> recent(Kind<R> kind, Caller caller) {
@@ -120,7 +154,7 @@ public final class JobStore implements People.OwnerUsage {
         order by created_at desc, id desc limit %s
         """
             .formatted(VISIBLE, condition, limit);
-    Object[] values = {kind.name(), caller.managesAllLinks(), caller.owner(), before, before};
+    @Nullable Object[] values = visibleTo(caller, kind, before, before);
     return sql.query(query, (row, n) -> row.getObject(1, UUID.class), values).stream()
         .map(id -> get(kind, caller, id).brief())
         .toList();
@@ -142,7 +176,8 @@ public final class JobStore implements People.OwnerUsage {
         });
   }
 
-  private <R extends Report<R>> Stored<R> read(Kind<R> kind, String condition, Object... values) {
+  private <R extends Report<R>> Stored<R> read(
+      Kind<R> kind, String condition, @Nullable Object... values) {
     String query =
         "select report, additions, seen_at < now() - interval '20 seconds' from import_job where ";
     RowMapper<Stored<R>> reader =

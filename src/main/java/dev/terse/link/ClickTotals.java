@@ -1,7 +1,9 @@
 package dev.terse.link;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -40,6 +42,23 @@ public record ClickTotals(JdbcTemplate sql) {
         (row, n) -> row.getLong(1),
         atLeast,
         limit);
+  }
+
+  /** Returns the domain of each of these links that is on one of these domains. */
+  public Map<Long, Integer> domainsAmong(long[] ids, List<Integer> domains) {
+    Map<Long, Integer> found = new HashMap<>();
+    // The subquery makes PostgreSQL look the links up by ID, and not read a whole domain.
+    sql.query(
+        """
+        select id, domain_id from unnest(?::bigint[]) id, lateral (select domain_id from link l where l.id = id.id offset 0) l
+        where domain_id = any (?)
+        """,
+        row -> {
+          found.put(row.getLong(1), row.getInt(2));
+        },
+        ids,
+        domains.toArray(Integer[]::new));
+    return found;
   }
 
   /** Returns those of these links that are erased, whose clicks must not be stored. */

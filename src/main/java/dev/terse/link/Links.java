@@ -38,11 +38,19 @@ public class Links {
   private final JdbcTemplate sql;
   private final Domains domains;
 
+  private final LinkAccess access;
   private final ThisCell cell;
 
   private final RequestMemory memory;
 
-  Links(EntityManager jpa, JdbcTemplate sql, Domains domains, ThisCell cell, RequestMemory memory) {
+  Links(
+      EntityManager jpa,
+      JdbcTemplate sql,
+      Domains domains,
+      LinkAccess access,
+      ThisCell cell,
+      RequestMemory memory) {
+    this.access = access;
 
     this.memory = memory;
     this.jpa = jpa;
@@ -56,7 +64,7 @@ public class Links {
    * Returns the link with this code. A link that is out of the caller's reach counts as not found.
    */
   public Link get(Caller caller, @Nullable String domain, String code) {
-    return LinkAccess.reachable(caller, jpa.find(Link.class, idOf(domain, code)));
+    return access.reachable(caller, jpa.find(Link.class, idOf(domain, code)));
   }
 
   /** The code of that link which this spelling names, as it is stored. */
@@ -111,9 +119,10 @@ public class Links {
         CodeLookup.all(
             sql,
             codes.stream().flatMap(code -> code.apiKeys().stream()),
-            "id, owner, erased",
+            "id, domain_id, owner, erased",
             (row, n) ->
-                caller.reaches(row.getString("owner")) && !row.getBoolean("erased")
+                access.sees(caller, row.getInt("domain_id"), row.getString("owner"))
+                        && !row.getBoolean("erased")
                     ? row.getLong("id")
                     : 0);
     Map<ShortCode, Long> ids = new HashMap<>();

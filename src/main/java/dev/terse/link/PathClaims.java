@@ -2,6 +2,7 @@ package dev.terse.link;
 
 import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
+import dev.terse.host.Domains;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.http.ProblemType;
 import java.util.ArrayList;
@@ -9,11 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /**
- * Stops one owner from taking another's paths. Unless the caller manages all links, it refuses:
+ * Stops one owner from taking another's paths. Unless the caller manages all links of the domain,
+ * it refuses:
  *
  * <ul>
  *   <li>a new code under another owner's code, in any letter case. A code that does not forward
@@ -24,7 +27,7 @@ import org.springframework.stereotype.Component;
  * An erased link is nobody's.
  */
 @Component
-public record PathClaims(JdbcTemplate sql, CodePaths paths) {
+public record PathClaims(JdbcTemplate sql, CodePaths paths, Domains domains) {
   private static final String ASKED =
       """
       asked as (
@@ -119,7 +122,7 @@ public record PathClaims(JdbcTemplate sql, CodePaths paths) {
     List<Asked> forwarding = new ArrayList<>();
     for (int n = 0; n < claims.size(); n++) {
       Claim claim = claims.get(n);
-      if (!claim.caller().managesAllLinks()) {
+      if (!isExempt(claim)) {
         for (ShortCode code : claim.added()) {
           added.add(new Asked(n, code, claim.owner(), true));
         }
@@ -140,12 +143,10 @@ public record PathClaims(JdbcTemplate sql, CodePaths paths) {
    * The claims of one transaction are not stored yet, so they are compared with each other. A code
    * that does not forward is no rival, because it could as well have come last.
    */
-  private static void refuseLaterRivals(List<Claim> claims, Map<Integer, Problem> refusals) {
+  private void refuseLaterRivals(List<Claim> claims, Map<Integer, Problem> refusals) {
     for (int n = 0; n < claims.size(); n++) {
       Claim claim = claims.get(n);
-      for (int earlier = 0;
-          earlier < n && claim.touchesPaths() && !claim.caller().managesAllLinks();
-          earlier++) {
+      for (int earlier = 0; earlier < n && claim.touchesPaths() && !isExempt(claim); earlier++) {
         Claim rival = claims.get(earlier);
         if (rival.owner().equals(claim.owner()) || refusals.containsKey(earlier)) {
           continue;
@@ -157,6 +158,12 @@ public record PathClaims(JdbcTemplate sql, CodePaths paths) {
         }
       }
     }
+  }
+
+  private boolean isExempt(Claim claim) {
+    return claim.caller().managesAllLinks()
+        && Stream.concat(claim.added().stream(), claim.forwarding().stream())
+            .allMatch(code -> domains.byId(code.domainId()).isOpenTo(claim.caller()));
   }
 
   private List<Integer> claimsUnderAnother(List<Asked> asked) {

@@ -29,13 +29,15 @@ final class AnswerWriter {
   final Semaphore largeAnswers = new Semaphore(128);
 
   private final Pages pages;
+  private final VisitPages visitPages;
   private final ProblemWriter problems;
   private final Counter redirected;
   private final Counter shown;
   private final Counter rejected;
   private final Map<Integer, Counter> refusals = new HashMap<>();
 
-  AnswerWriter(Pages pages, ProblemWriter problems, MeterRegistry meters) {
+  AnswerWriter(Pages pages, VisitPages visitPages, ProblemWriter problems, MeterRegistry meters) {
+    this.visitPages = visitPages;
     this.pages = pages;
     this.problems = problems;
     Function<String, Counter> counter =
@@ -47,8 +49,10 @@ final class AnswerWriter {
         .forEach((status, result) -> refusals.put(status, counter.apply(result)));
   }
 
-  void write(VisitAnswer answer, Request request, Response response, Callback done) {
-    if (answer.maxBytes() <= SMALL_BYTES) {
+  void write(VisitAnswer answer, Visit visit, Response response, Callback done) {
+    if (answer instanceof VisitAnswer.Refusal refusal) {
+      refuse(refusal, visit.request(), response, done);
+    } else if (answer.maxBytes() <= SMALL_BYTES) {
       send(answer, render(answer, response), response, done);
     } else if (largeAnswers.tryAcquire()) {
       // Otherwise a client could pipeline requests and read nothing, until the system's buffers for
@@ -63,13 +67,13 @@ final class AnswerWriter {
       }
       send(answer, body, response, Callback.from(largeAnswers::release, done));
     } else {
-      write(Problem.busy(), request, response, done);
+      write(Problem.busy(), visit, response, done);
     }
   }
 
   private byte[] render(VisitAnswer answer, Response response) {
     return answer instanceof VisitAnswer.Page page
-        ? pages.render(page.template(), page.model(), response.getHeaders()::put)
+        ? pages.render(page.view(), response.getHeaders()::put)
         : BufferUtil.EMPTY_BYTES;
   }
 
@@ -89,11 +93,21 @@ final class AnswerWriter {
     response.write(true, ByteBuffer.wrap(body), done);
   }
 
-  void write(Problem problem, Request request, Response response, Callback done) {
-    refusals.getOrDefault(problem.status(), rejected).increment();
-    if (problem.status() == 405) {
+  void write(Problem problem, Visit visit, Response response, Callback done) {
+    refuse(visitPages.refusal(visit, problem), visit.request(), response, done);
+  }
+
+  private void refuse(
+      VisitAnswer.Refusal refusal, Request request, Response response, Callback done) {
+    refusals.getOrDefault(refusal.status(), rejected).increment();
+    if (refusal.status() == 405) {
       response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD, POST");
     }
-    problems.write(problem, request, response, done);
+    try {
+      problems.write(refusal.problem(), refusal.page(), request, response, done);
+    } catch (RuntimeException unrendered) {
+      // An operator's translation may be malformed. The visitor must still get an answer.
+      done.failed(unrendered);
+    }
   }
 }

@@ -45,8 +45,12 @@ record Router(Visitors visitors, Proxies proxies, Instance instance, BlockedHost
   }
 
   static String withPath(String url, Visit visit, Target target) {
+    return target.forwardsPath() ? forward(url, visit.rest(target)) : url;
+  }
+
+  static String forward(String url, String rest) {
     try {
-      return target.forwardsPath() ? ForwardedPath.apply(url, visit.rest(target)) : url;
+      return ForwardedPath.apply(url, rest);
     } catch (IllegalArgumentException refused) {
       throw Problem.invalid("The path " + refused.getMessage() + ".");
     }

@@ -3,7 +3,9 @@ package dev.terse.redirect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.code.ShortCode;
+import dev.terse.destination.Percent;
 import dev.terse.host.Domain;
+import dev.terse.host.StaffPath;
 import dev.terse.link.visit.Target;
 import dev.terse.platform.http.Problem;
 import java.util.regex.Pattern;
@@ -18,29 +20,46 @@ import org.springframework.util.StringUtils;
  *
  * @param path as it was sent, with its escapes
  * @param plus whether the path ends in a plus sign, which is not part of {@code code}
+ * @param staff whether it came to the app's address for staff visits
  */
-record Visit(Request request, Domain domain, String path, ShortCode code, boolean plus) {
+record Visit(
+    Request request, Domain domain, String path, ShortCode code, boolean plus, boolean staff) {
   private static final Pattern SLASH = Pattern.compile("/|%2[Ff]");
   private static final int MAX_FORM_BYTES = 2048;
 
-  static Visit of(Request request, Domain domain, String path) {
+  static Visit of(Request request, Domain domain, String path, boolean staff) {
     String text = ShortCode.ofPath(domain.id(), path).text();
     boolean plus = text.endsWith("+");
     String code = plus ? text.substring(0, text.length() - 1) : text;
-    return new Visit(request, domain, path, new ShortCode(domain.id(), code), plus);
+    return new Visit(request, domain, path, new ShortCode(domain.id(), code), plus, staff);
   }
 
   /** The same visit, with its body taken from a wrapper of its request. */
   Visit readFrom(Request wrapper) {
-    return new Visit(wrapper, domain, path, code, plus);
+    return new Visit(wrapper, domain, path, code, plus, staff);
+  }
+
+  /** The same visit, with the start of its path spelt as this code is. */
+  Visit to(ShortCode meant) {
+    String rest =
+        code.cutTo(meant.text()).equals(code) ? (plus ? "+" : "") : "/" + after(meant.text());
+    return of(request, domain, "/" + Percent.PATH.encode(meant.text()) + rest, staff);
+  }
+
+  /** The path and the query at which staff make this visit, below the base URL. */
+  String staffTarget() {
+    return Percent.CONTROL.encode(
+        new StaffPath(domain.host(), path) + (query() == null ? "" : "?" + query()));
   }
 
   /** What follows the link's code and the slash after it, as it was sent. */
   String rest(Target target) {
-    if (!target.forwardsPath() || code.cutTo(target.code().text()).equals(code)) {
-      return "";
-    }
-    int segments = 1 + StringUtils.countOccurrencesOf(target.code().text(), "/");
+    String stored = target.code().text();
+    return !target.forwardsPath() || code.cutTo(stored).equals(code) ? "" : after(stored);
+  }
+
+  private String after(String stored) {
+    int segments = 1 + StringUtils.countOccurrencesOf(stored, "/");
     return SLASH.split(path.substring(1), segments + 1)[segments];
   }
 

@@ -1,9 +1,13 @@
 package dev.terse.redirect;
 
-import java.util.Map;
+import dev.terse.platform.http.Pages;
+import dev.terse.platform.http.Problem;
+import java.util.function.Supplier;
 
-/** What a visit gets, unless it gets a problem. */
+/** What a visit gets, unless a problem is thrown. */
 sealed interface VisitAnswer {
+  String NO_STORE = "private, no-store";
+
   int status();
 
   /**
@@ -21,10 +25,23 @@ sealed interface VisitAnswer {
   }
 
   /** Shows the visitor a page. */
-  record Page(int status, String template, Map<String, Object> model) implements VisitAnswer {
+  record Page(int status, Pages.View view) implements VisitAnswer {
     @Override
     public int maxBytes() {
-      return "&quot;".length() * model.toString().length();
+      return "&quot;".length() * view.model().toString().length();
+    }
+  }
+
+  /** Refuses the visit. A browser gets the page, and any other client the problem. */
+  record Refusal(Problem problem, Supplier<Pages.View> page) implements VisitAnswer {
+    @Override
+    public int status() {
+      return problem.status();
+    }
+
+    @Override
+    public int maxBytes() {
+      return 0;
     }
   }
 }

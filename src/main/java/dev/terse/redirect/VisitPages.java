@@ -4,7 +4,12 @@ import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.destination.Percent;
 import dev.terse.host.Domains;
+import dev.terse.host.StaffPath;
 import dev.terse.link.visit.Target;
+import dev.terse.platform.http.Languages;
+import dev.terse.platform.http.Pages;
+import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.ProblemType;
 import dev.terse.platform.http.Site;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +17,9 @@ import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
-/** The pages that a link shows in place of a redirect. */
+/**
+ * The pages that a visit gets in place of a redirect, with its domain's face and in its language.
+ */
 @Component
 record VisitPages(Domains domains, Site site) {
   /** One destination on the preview page. */
@@ -39,17 +46,49 @@ record VisitPages(Domains domains, Site site) {
     return page(200, "continue", visit, target, Map.of("limited", target.guard().limited()));
   }
 
+  VisitAnswer.Refusal refusal(Visit visit, Problem problem) {
+    String cause =
+        switch (problem.status()) {
+          case 404 -> "notFound";
+          case 410 -> "gone";
+          case 429 -> "tooMany";
+          case 500, 503 -> "unavailable";
+          default -> "refused";
+        };
+    return refusal(visit, problem, cause);
+  }
+
+  VisitAnswer unsafe(Visit visit) {
+    return refusal(
+        visit, new Problem(ProblemType.GONE, "This link was taken down as unsafe."), "unsafe");
+  }
+
+  /** The cause names the page's texts. */
+  private static VisitAnswer.Refusal refusal(Visit visit, Problem problem, String cause) {
+    return new VisitAnswer.Refusal(
+        problem,
+        () -> view("refusal", visit, Map.of("cause", cause, "problem", problem.document())));
+  }
+
+  private static Pages.View view(String name, Visit visit, Map<String, Object> model) {
+    return new Pages.View(
+        "visit/" + name, model, visit.domain().face(), Languages.of(visit.request()));
+  }
+
   private VisitAnswer page(
       int status, String name, Visit visit, Target target, Map<String, Object> more) {
     Map<String, Object> model = new HashMap<>(more);
     model.put(
         "shortUrl",
         Percent.decode(domains.shortUrl(new ShortCode(visit.domain().id(), target.code().text()))));
-    String root = visit.domain().isDefault() ? site.path() : "";
+    String root =
+        visit.staff()
+            ? site.path() + new StaffPath(visit.domain().host(), "")
+            : visit.domain().isDefault() ? site.path() : "";
     String rest = visit.rest(target).isEmpty() ? "" : "/" + visit.rest(target);
     String query = visit.query() == null ? "" : "?" + visit.query();
     model.put("press", UUID.randomUUID());
     model.put("action", root + "/" + Percent.PATH.encode(target.code().text() + rest) + query);
-    return new VisitAnswer.Page(status, "visit/" + name, model);
+    return new VisitAnswer.Page(status, view(name, visit, model));
   }
 }

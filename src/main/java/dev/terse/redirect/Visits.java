@@ -1,11 +1,12 @@
 package dev.terse.redirect;
 
+import static dev.terse.redirect.VisitAnswer.NO_STORE;
+
 import dev.terse.access.RateLimits;
 import dev.terse.click.Clicks;
 import dev.terse.code.CodeRules;
 import dev.terse.code.ShortCode;
-import dev.terse.destination.Destination;
-import dev.terse.host.BlockedHosts;
+import dev.terse.host.Domains;
 import dev.terse.link.settings.LinkState;
 import dev.terse.link.settings.Passwords;
 import dev.terse.link.visit.Target;
@@ -26,7 +27,8 @@ import org.springframework.stereotype.Component;
 record Visits(
     Targets targets,
     TargetQueries stored,
-    BlockedHosts blocked,
+    Domains domains,
+    UnknownCodes unknown,
     Clicks clicks,
     RateLimits limits,
     Proxies proxies,
@@ -36,7 +38,6 @@ record Visits(
     Clock clock,
     ThisCell cell,
     Instance instance) {
-  private static final String NO_STORE = "private, no-store";
   private static final long PERMANENT_SECONDS = 90;
 
   /**
@@ -45,7 +46,9 @@ record Visits(
    */
   @Nullable VisitAnswer atOnce(Visit visit, Target target) {
     long now = clock.millis();
-    if (!visit.reads() || visit.previews(target) || target.guard().limited()) {
+    if (needsLogin(visit, target)) {
+      return toStaffPath(visit);
+    } else if (!visit.reads() || visit.previews(target) || target.guard().limited()) {
       return null;
     } else if (router.state(target, now) != LinkState.ACTIVE) {
       return afterExpiry(visit, target, now);
@@ -55,11 +58,34 @@ record Visits(
         : redirect(visit, target, target.forwarding().status(), now);
   }
 
-  /** Answers any visit. May wait, and throws every refusal. */
+  /** Sends a visit on to the app's address, where the login is. */
+  VisitAnswer toStaffPath(Visit visit) {
+    return new VisitAnswer.Redirect(302, site.url() + visit.staffTarget(), NO_STORE);
+  }
+
+  private boolean needsLogin(Visit visit, Target target) {
+    return !visit.staff() && isStaffOnly(visit, target);
+  }
+
+  /**
+   * A link is for staff by the domain of the code that was visited, or by that of its first code.
+   */
+  boolean isStaffOnly(Visit visit, Target target) {
+    String first = target.code().first();
+    return visit.domain().staffOnly()
+        || (first != null && domains.byId(ShortCode.parse(first).domainId()).staffOnly());
+  }
+
+  /** Answers a visit to a public domain. May wait, and may throw a refusal. */
   VisitAnswer answer(Visit visit, boolean wasRemembered) {
+    Target target = find(visit, wasRemembered);
+    return target == null ? unknown.answer(visit) : answer(visit, target);
+  }
+
+  @Nullable Target find(Visit visit, boolean wasRemembered) {
     ShortCode code = visit.code();
     // Reserved words and the root belong to no cell, so skip the ownership check.
-    if (!isRoot(visit) && !CodeRules.isReserved(code.text())) {
+    if (!unknown.isRoot(visit) && !CodeRules.isReserved(code.text())) {
       cell.requireOwn("code", code.text());
     }
     Target target = code.isPossible() ? targets.find(code, wasRemembered) : null;
@@ -70,15 +96,20 @@ record Visits(
         target = stored.findUnspent(code);
       }
     }
+    return target;
+  }
+
+  VisitAnswer answer(Visit visit, Target target) {
     long now = clock.millis();
-    if (target == null) {
-      return unknown(visit);
-    }
     LinkState state = router.state(target, now);
-    if (state.isGone()) {
+    if (needsLogin(visit, target)) {
+      return toStaffPath(visit);
+    } else if (state == LinkState.BLOCKED) {
+      return pages.unsafe(visit);
+    } else if (state.isGone()) {
       return orGone(afterExpiry(visit, target, now));
     } else if (state == LinkState.SCHEDULED) {
-      throw notFound();
+      throw UnknownCodes.notFound();
     } else if (visit.reads() && visit.previews(target) && !target.guard().hidesDestination()) {
       return pages.preview(visit, target);
     } else if (target.guard().needsForm() && (visit.reads() || visit.is("POST"))) {
@@ -120,7 +151,7 @@ record Visits(
     if (!target.guard().limited() || stored.spendVisit(target, press(visit, target))) {
       return counted(visit, target, trip, status, now);
     } else if (stored.isRepeat(press(visit, target))) {
-      return uncounted(target, trip, status, now);
+      return uncounted(visit, target, trip, status, now);
     }
     // The link has changed since it was read, most likely because somebody else spent its last
     // visit.
@@ -163,14 +194,16 @@ record Visits(
     if (!visit.is("HEAD")) {
       clicks.record(target, trip.choice(), now, visit.request());
     }
-    return uncounted(target, trip, status, now);
+    return uncounted(visit, target, trip, status, now);
   }
 
-  private static VisitAnswer uncounted(Target target, Router.Trip trip, int status, long now) {
-    // A browser must not keep a redirect past its expiry, nor repeat one that is limited or may
-    // differ next time.
+  private static VisitAnswer uncounted(
+      Visit visit, Target target, Router.Trip trip, int status, long now) {
+    // A browser must not keep a redirect past its expiry, nor repeat one that is limited, needs a
+    // login or may differ next time.
     boolean kept =
         (status == 301 || status == 308)
+            && !visit.staff()
             && !target.guard().limited()
             && !target.destinations().vary();
     return new VisitAnswer.Redirect(
@@ -180,34 +213,6 @@ record Visits(
             ? "private, max-age="
                 + Math.min(PERMANENT_SECONDS, (target.lifetime().expiresAt() - now) / 1000)
             : NO_STORE);
-  }
-
-  /**
-   * The base path without its slash is the root too. A proxy may have stripped the path, so a
-   * stored code of that name still wins.
-   */
-  private boolean isRoot(Visit visit) {
-    return visit.code().text().isEmpty()
-        || (visit.domain().isDefault()
-            && site.path().equals(visit.request().getHttpURI().getPath()));
-  }
-
-  private VisitAnswer unknown(Visit visit) {
-    String spelling = visit.code().text();
-    boolean root = isRoot(visit) && !visit.plus();
-    String fallback = root ? visit.domain().rootUrl() : visit.domain().notFoundUrl();
-    if (root ? fallback == null : spelling.equalsIgnoreCase("app")) {
-      return new VisitAnswer.Redirect(302, site.path() + "/app/", NO_STORE);
-    }
-    if (fallback == null || !visit.reads() || blocked.blocks(Destination.hostNameOf(fallback))) {
-      throw notFound();
-    }
-    return new VisitAnswer.Redirect(302, fallback, NO_STORE);
-  }
-
-  private static Problem notFound() {
-    return new Problem(
-        ProblemType.NOT_FOUND, "There is no link at this address, or it has not started yet.");
   }
 
   private static VisitAnswer orGone(@Nullable VisitAnswer answer) {

@@ -3,40 +3,27 @@ package dev.terse.report;
 import dev.terse.access.Caller;
 import dev.terse.access.Download;
 import dev.terse.code.ShortCode;
-import dev.terse.host.DomainRegistry;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkQuery;
-import dev.terse.platform.http.FileBody;
 import dev.terse.platform.http.KnownParameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
-import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Serves the API and the web app alike, which differ only in how the caller signed in. */
 @RestController
 @Tag(name = "Links")
-record QrController(
-    Links links,
-    LinkFilters filters,
-    DomainRegistry registry,
-    Logos logos,
-    QrArchive archive,
-    QrPictures pictures) {
+record QrController(Links links, LinkFilters filters, QrArchive archive, QrPictures pictures) {
 
   @GetMapping({"/api/v1/links/{code}/qr", "/app/links/{code}/qr"})
   @Operation(summary = "Draw a QR code of the short URL with this code")
@@ -75,25 +62,5 @@ record QrController(
         filters.listing(caller, filter),
         QrStyle.of(query),
         () -> download.open("application/zip", "terse-qr-codes.zip"));
-  }
-
-  @PutMapping({"/api/v1/domains/{host}/logo", "/app/admin/domains/{host}/logo"})
-  @KnownParameters
-  @ResponseStatus(HttpStatus.NO_CONTENT)
-  @Operation(
-      summary = "Store the logo for a domain's QR codes",
-      description = "A PNG or a JPEG of up to 2 MiB, and 2,048 pixels each way.")
-  @FileBody
-  void putLogo(Caller caller, @PathVariable String host, HttpServletRequest request)
-      throws IOException {
-    logos.put(caller, registry.get(host), request.getInputStream());
-  }
-
-  @DeleteMapping({"/api/v1/domains/{host}/logo", "/app/admin/domains/{host}/logo"})
-  @KnownParameters
-  @ResponseStatus(HttpStatus.NO_CONTENT)
-  @Operation(summary = "Remove a domain's logo")
-  void deleteLogo(Caller caller, @PathVariable String host) {
-    logos.delete(caller, registry.get(host));
   }
 }

@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -23,11 +24,16 @@ record ShareMoves(JdbcClient sql, Shares shares, Callers callers, Audit audit, C
       "exists (select from json_array_elements_text(filter::json -> 'tag') tag where btrim(tag) ="
           + " :tag)";
 
-  /** Whether a share's keeper reads only their own links, whatever the filter says. */
-  private static final String KEPT_BY_EDITOR =
+  /**
+   * Whether a share's keeper reads only their own links, whatever the filter says. That is so for
+   * an editor, and on a private domain for anybody but its owners and the admins.
+   */
+  private static final String SHOWS_ONLY_OWN =
       """
-      (exists (select from person p where p.id = shares.person_id and role = 'EDITOR')
-        or exists (select from api_key k where k.id = shares.key_id and coalesce(exact_role, role) = 'EDITOR'))
+      exists (
+        select from (select role from person p where p.id = shares.person_id
+          union all select coalesce(exact_role, role) from api_key k where k.id = shares.key_id) keepers
+        where role = 'EDITOR' or (role <> 'ADMIN' and shares.id = any (:closed)))
       """;
 
   private static final String LABELS = " returning name || ' (' || id || ')'";
@@ -63,7 +69,11 @@ record ShareMoves(JdbcClient sql, Shares shares, Callers callers, Audit audit, C
     if (from.equals(to)) {
       return null;
     }
-    keepLinks(from, to);
+    UUID[] closed =
+        Stream.of(from, to)
+            .flatMap(owner -> Stream.of(shares.naming(owner, domain -> !domain.isOpenTo(owner))))
+            .toArray(UUID[]::new);
+    keepLinks(from, to, closed);
     Optional<Caller> heir = callers.editorOf(to);
     if (heir.isEmpty()) {
       return shares.countOf(from) == 0
@@ -71,18 +81,21 @@ record ShareMoves(JdbcClient sql, Shares shares, Callers callers, Audit audit, C
           : "The shared pages of %s were not handed over, because no person or key with the owner name %s may edit links. Once there is one, hand over again."
               .formatted(from, to);
     }
-    // An editor's share of a third owner's links shows nothing, and must not start to.
+    // An editor's share of a third owner's links shows nothing, and must not start to. Links that
+    // the caller cannot see are not handed over, so their shares stay too.
     var moved =
         sql.sql(
                 move(
                     """
                     select id as share_id, :to::text as owner, :key::uuid as key_id, :person::uuid as person_id, true as inherited
-                    from %s where present_owner = :from and (not %s or :to = any (heirs))
+                    from %s where present_owner = :from and id <> all (:unseen) and (not %s or :to = any (heirs))
                     """
-                        .formatted(Shares.WITH_OWNERS, KEPT_BY_EDITOR)))
+                        .formatted(Shares.WITH_OWNERS, SHOWS_ONLY_OWN)))
             .param("edit", edit)
             .param("from", from)
             .param("to", to)
+            .param("closed", closed)
+            .param("unseen", shares.naming(from, domain -> !domain.isOpenTo(caller)))
             .param("key", heir.get().keyId())
             .param("person", heir.get().personId());
     if (apply(caller, moved, "belongs to " + to) == 0) {
@@ -100,7 +113,7 @@ record ShareMoves(JdbcClient sql, Shares shares, Callers callers, Audit audit, C
    * Lets the shares that show the links of either owner go on showing exactly those. A filter keeps
    * the owner that it names, because naming the heir would add the heir's own links.
    */
-  private void keepLinks(String from, String to) {
+  private void keepLinks(String from, String to, UUID[] closed) {
     String statements =
         """
         update share set filter = jsonb_set(share.filter::jsonb, '{owner}', to_jsonb(present_owner))::text from %s
@@ -112,9 +125,10 @@ record ShareMoves(JdbcClient sql, Shares shares, Callers callers, Audit audit, C
         update share set givers = array_remove(givers, :from::text) || :from::text, handed_over_at = coalesce(handed_over_at, :now)
         where filter::json ->> 'owner' = :to
         """;
-    sql.sql(statements.formatted(Shares.WITH_OWNERS, KEPT_BY_EDITOR))
+    sql.sql(statements.formatted(Shares.WITH_OWNERS, SHOWS_ONLY_OWN))
         .param("from", from)
         .param("to", to)
+        .param("closed", closed)
         .param("now", Times.toSql(clock.instant()))
         .update();
   }

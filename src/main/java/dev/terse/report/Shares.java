@@ -12,6 +12,8 @@ import dev.terse.access.Role;
 import dev.terse.code.Alphabet;
 import dev.terse.code.CodeGenerator;
 import dev.terse.code.Prefixes;
+import dev.terse.host.Domain;
+import dev.terse.host.Domains;
 import dev.terse.link.search.HandOvers;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFilters;
@@ -31,9 +33,11 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
@@ -48,6 +52,7 @@ import org.springframework.util.ObjectUtils;
 public record Shares(
     JdbcTemplate sql,
     LinkFilters filters,
+    Domains domains,
     Callers callers,
     Audit audit,
     Site site,
@@ -66,12 +71,12 @@ public record Shares(
       """;
 
   /**
-   * A share's address shows its links, so a key that reads only its owner's links does not get a
-   * wider one of that owner.
+   * A share's address shows its links, so a key that reads fewer links than the share's keeper does
+   * not get it, even if both have one owner.
    */
   private static final String VISIBLE =
       """
-      (? or present_owner = ? and (? or filter::json ->> 'owner' = present_owner or key_id = ?::uuid or person_id = ?::uuid))
+      (? or present_owner = ? and (? and id <> all (?) or filter::json ->> 'owner' = present_owner or key_id = ?::uuid or person_id = ?::uuid))
       """;
 
   /** One share. */
@@ -97,8 +102,8 @@ public record Shares(
     }
   }
 
-  /** A share that may be shown now, with its links. */
-  public record Opened(Share share, Caller keeper, LinkFilter links) {}
+  /** A share that may be shown now, with its links and the domain whose face it has. */
+  public record Opened(Share share, Caller keeper, LinkFilter links, Domain domain) {}
 
   public Share create(
       Caller caller, LinkQuery given, @Nullable String givenName, @Nullable Instant expiresAt) {
@@ -108,7 +113,7 @@ public record Shares(
     }
     // The owner is stored, so that the share does not grow if its maker is promoted.
     LinkQuery query = caller.seesAllOwners() ? given : given.with("owner", caller.owner());
-    if (given.owner() != null && !caller.reaches(given.owner())) {
+    if (given.owner() != null && !given.owner().equals(query.owner())) {
       throw new Problem(
           ProblemType.FORBIDDEN, "owner", "must be your own, since you can read no other's links");
     }
@@ -148,14 +153,16 @@ public record Shares(
   }
 
   /** The arguments of {@link #VISIBLE}. */
-  private static @Nullable Object[] visibleTo(Caller caller) {
+  private @Nullable Object[] visibleTo(Caller caller) {
     // A personal key may read less than its person, whose shares would then show it more.
     Person person = caller.person();
-    boolean readsAsPerson = person != null && person.role() == Role.EDITOR;
+    boolean readsAsPerson =
+        person != null && (caller.key() == null || person.role() == Role.EDITOR);
     return new @Nullable Object[] {
       caller.can(Permission.ADMIN),
       caller.owner(),
       caller.seesAllOwners(),
+      naming(caller.owner(), domain -> !domain.isOpenTo(caller)),
       caller.keyId(),
       readsAsPerson ? caller.personId() : null
     };
@@ -200,7 +207,9 @@ public record Shares(
             : filters
                 .counting(viewer, filter.with("owner", null))
                 .ownedWithout(requireNonNull(filter.owner()), stored.handOvers());
-    return new Opened(stored.share(), viewer, links);
+    // Whoever gets the address is a stranger, so a private domain is never there by accident.
+    links.excluding(filter.domain() == null ? domains.privateOnes() : List.of());
+    return new Opened(stored.share(), viewer, links, domains.named(filter.domain()));
   }
 
   private static @Nullable HandOvers handOvers(ResultSet row) throws SQLException {
@@ -217,6 +226,20 @@ public record Shares(
   private @Nullable Caller callerOf(Keeper keeper) {
     Caller caller = callers.find(keeper.keyId(), keeper.personId());
     return caller != null && caller.can(Permission.EDIT) ? caller : null;
+  }
+
+  /** The IDs of an owner's shares whose filter names such a domain. */
+  UUID[] naming(String owner, Predicate<Domain> wanted) {
+    String query =
+        "select id, filter::json ->> 'domain' from "
+            + WITH_OWNERS
+            + " where present_owner = ? and filter::json ->> 'domain' is not null";
+    return sql
+        .query(query, (row, n) -> Map.entry(row.getObject(1, UUID.class), row.getString(2)), owner)
+        .stream()
+        .filter(share -> domains.find(share.getValue()).filter(wanted).isPresent())
+        .map(Map.Entry::getKey)
+        .toArray(UUID[]::new);
   }
 
   public long countOf(String owner) {

@@ -7,6 +7,7 @@ import dev.terse.code.CodeGenerator;
 import dev.terse.link.Draft;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.LinkInserts;
 import dev.terse.link.Links;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,7 @@ public final class ShortenService {
   private static final int SECRET_LENGTH = 20;
 
   private final Links links;
+  private final LinkAccess access;
   private final LinkInserts inserts;
   private final PathClaims paths;
   private final ExternalIds externalIds;
@@ -59,6 +62,7 @@ public final class ShortenService {
 
   ShortenService(
       Links links,
+      LinkAccess access,
       LinkInserts inserts,
       PathClaims paths,
       ExternalIds externalIds,
@@ -68,6 +72,7 @@ public final class ShortenService {
       ShortenMetrics metrics,
       ApplicationEventPublisher events) {
     this.links = links;
+    this.access = access;
     this.inserts = inserts;
     this.paths = paths;
     this.externalIds = externalIds;
@@ -96,7 +101,7 @@ public final class ShortenService {
                     : pending -> release(pending));
           }
         });
-    refuseUnusableIds(batch);
+    refuseImpossible(batch);
     for (List<Pending> open = unsettled(batch); !open.isEmpty(); open = unsettled(open)) {
       created.addAll(attempt(open));
     }
@@ -109,12 +114,14 @@ public final class ShortenService {
     return batch.stream().filter(pending -> pending.outcome == null).toList();
   }
 
-  private void refuseUnusableIds(List<Pending> batch) {
-    List<Pending> withIds =
-        batch.stream().filter(pending -> pending.draft.settings().externalId() != null).toList();
-    Problem obstacle = withIds.isEmpty() ? null : externalIds.obstacle();
-    if (obstacle != null) {
-      withIds.forEach(pending -> pending.outcome = new Outcome.Refused(obstacle));
+  /** Settles the drafts that could not be stored under any code. */
+  private void refuseImpossible(List<Pending> batch) {
+    Predicate<Pending> hasId = pending -> pending.draft.settings().externalId() != null;
+    Problem obstacle = batch.stream().anyMatch(hasId) ? externalIds.obstacle() : null;
+    for (Pending pending : batch) {
+      Problem refusal =
+          hasId.test(pending) && obstacle != null ? obstacle : access.refusalOf(pending.draft);
+      pending.outcome = refusal == null ? null : new Outcome.Refused(refusal);
     }
   }
 

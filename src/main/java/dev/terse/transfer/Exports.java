@@ -6,6 +6,7 @@ import dev.terse.code.ShortCode;
 import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkSummaries;
 import dev.terse.link.LinkSummaries.Summary;
 import dev.terse.link.Links;
@@ -32,6 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Component
 record Exports(
     Links links,
+    LinkAccess access,
     LinkSummaries summaries,
     LinkFinder finder,
     Domains domains,
@@ -149,8 +151,7 @@ record Exports(
   private void write(Caller caller, List<Result> results, List<Link> stored, SafeCsv csv) {
     Map<ShortCode, @Nullable String> urls = new HashMap<>();
     for (Link link : stored) {
-      String url =
-          caller.reaches(link.settings().owner()) ? link.settingFor(caller, Setting.URL) : null;
+      String url = access.sees(caller, link) ? link.settingFor(caller, Setting.URL) : null;
       link.codes().forEach(code -> urls.put(code.shortCode(), url));
     }
     for (Result result : results) {

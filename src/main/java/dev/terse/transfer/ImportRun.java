@@ -60,6 +60,9 @@ final class ImportRun {
   }
 
   void run() throws IOException {
+    if (options.domain() != null) {
+      job.touches(options.domain().id());
+    }
     job.update(report -> report.about(describeFile()));
     file.read(this::take);
     send();
@@ -93,6 +96,7 @@ final class ImportRun {
     batch = new Batch(full.number + 1);
     Planner.Plan plan =
         steps.planner().plan(full.entries, options, claims, !updateWouldMatter, job::checkRunning);
+    plan.domains().forEach(job::touches);
     updateWouldMatter |= plan.updateWouldMatter();
     ImportReport.FileFacts facts = describeFile();
     boolean waits = plan.decisions().stream().anyMatch(Decision::waitsForEarlierRows);

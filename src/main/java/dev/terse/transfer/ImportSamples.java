@@ -6,6 +6,7 @@ import dev.terse.access.Caller;
 import dev.terse.host.Domains;
 import dev.terse.link.Code;
 import dev.terse.link.Draft;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Json;
@@ -26,7 +27,7 @@ import org.springframework.stereotype.Component;
  * report.
  */
 @Component
-record ImportSamples(JdbcTemplate sql, Domains domains, RequestMemory memory) {
+record ImportSamples(JdbcTemplate sql, Domains domains, LinkAccess access, RequestMemory memory) {
   private static final int MAX_ROWS = 10;
   private static final int MAX_CHARS = 50_000;
 
@@ -34,15 +35,15 @@ record ImportSamples(JdbcTemplate sql, Domains domains, RequestMemory memory) {
     for (int n = 0, chars = 0; n < Math.min(MAX_ROWS, entries.size()) && chars < MAX_CHARS; n++) {
       Entry entry = entries.get(n);
       String item = Json.MAPPER.writeValueAsString(item(entry));
-      String code = results.get(n).code();
+      Result result = results.get(n);
       Draft draft = entry.draft();
       String insert = "insert into import_sample values (?, ?, ?, ?, ?, ?)";
-      sql.update(insert, job, n, draft.domainId(), code, draft.settings().url(), item);
+      sql.update(insert, job, n, result.domainId(), result.code(), draft.settings().url(), item);
       chars += item.length();
     }
   }
 
-  /** Only the rows whose owners the caller manages. */
+  /** Only the rows whose links the caller would manage. */
   List<Map<String, Object>> of(UUID job, Caller caller) {
     String bytes =
         "select 12 * coalesce(sum(octet_length(item)), 0) from import_sample where job_id = ?";
@@ -50,7 +51,12 @@ record ImportSamples(JdbcTemplate sql, Domains domains, RequestMemory memory) {
     String query = "select item from import_sample where job_id = ? order by number";
     return sql.queryForList(query, String.class, job).stream()
         .map(Json.MAPPER.readerForMapOf(Object.class)::<Map<String, Object>>readValue)
-        .filter(row -> caller.manages(String.valueOf(row.get("owner"))))
+        .filter(
+            row ->
+                access.manages(
+                    caller,
+                    domains.serving(String.valueOf(row.get("domain"))).id(),
+                    String.valueOf(row.get("owner"))))
         .toList();
   }
 

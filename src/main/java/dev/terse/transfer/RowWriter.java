@@ -5,6 +5,7 @@ import static dev.terse.transfer.Result.Kind.SKIPPED;
 import static dev.terse.transfer.Result.Kind.UPDATED;
 import static java.util.Objects.requireNonNull;
 
+import dev.terse.code.ShortCode;
 import dev.terse.host.DestinationPolicy;
 import dev.terse.host.DomainRegistry;
 import dev.terse.host.Domains;
@@ -87,7 +88,7 @@ record RowWriter(
           List<Entry> fresh =
               only(Decision.Create.class, decisions).stream().map(Decision::entry).toList();
           if (options.dryRun()) {
-            fresh.forEach(row -> results.settle(row, IMPORTED, row.draft().code()));
+            fresh.forEach(row -> results.settle(row, IMPORTED, row.code()));
           } else {
             // Chosen codes go first, so that no drawn code of this batch can take one.
             create(fresh.stream().filter(row -> row.code() != null).toList(), results);
@@ -110,10 +111,10 @@ record RowWriter(
     Draft draft = root.entry().draft();
     try {
       if (!options.dryRun()) {
-        DomainRegistry.Fallbacks url =
-            new DomainRegistry.Fallbacks(draft.settings().url(), null, null);
         registry.edit(
-            options.caller(), domains.byId(draft.domainId()).host(), url, "rootUrl"::equals);
+            options.caller(),
+            domains.byId(draft.domainId()).host(),
+            Map.of("rootUrl", draft.settings().url()));
       }
       results.settle(root.entry(), root.replaces() ? UPDATED : IMPORTED, null);
     } catch (Problem refused) {
@@ -133,7 +134,9 @@ record RowWriter(
             results.reject(row, result.problem().getMessage());
           } else {
             results.settle(
-                row, result.changed() ? UPDATED : SKIPPED, result.link().codes().get(0).text());
+                row,
+                result.changed() ? UPDATED : SKIPPED,
+                result.link().codes().get(0).shortCode());
           }
         };
     editor.apply(
@@ -162,7 +165,7 @@ record RowWriter(
       if (outcomes.next() instanceof Outcome.Refused refused) {
         results.refuse(row, refused.problem());
       } else {
-        results.settle(row, IMPORTED, row.draft().code());
+        results.settle(row, IMPORTED, row.code());
       }
     }
   }
@@ -183,7 +186,7 @@ record RowWriter(
             .toList();
     for (int i = 0; i < mine.size(); i++) {
       results.settle(
-          mine.get(i), made.get(i).created() ? IMPORTED : SKIPPED, made.get(i).link().code());
+          mine.get(i), made.get(i).created() ? IMPORTED : SKIPPED, made.get(i).link().shortCode());
     }
     origins.store(mine, made.stream().map(stored -> stored.link().id()).toList());
   }
@@ -203,7 +206,7 @@ record RowWriter(
     Map<UUID, Summary> made = origins.linksOf(repeats);
     for (Entry row : repeats) {
       Summary link = made.get(row.origin());
-      results.settle(row, SKIPPED, link == null ? null : link.code().text());
+      results.settle(row, SKIPPED, link == null ? null : link.code());
     }
   }
 
@@ -218,8 +221,12 @@ record RowWriter(
       this.lastAttempt = lastAttempt;
     }
 
-    void settle(Entry row, Result.Kind kind, @Nullable String code) {
-      byRow.put(row, new Result(row.line(), kind, row.draft().domainId(), code, null));
+    void settle(Entry row, Result.Kind kind, @Nullable ShortCode code) {
+      byRow.put(
+          row,
+          code == null
+              ? new Result(row.line(), kind, row.draft().domainId(), null, null)
+              : new Result(row.line(), kind, code.domainId(), code.text(), null));
     }
 
     void reject(Entry row, @Nullable String cause) {

@@ -84,6 +84,11 @@ class AppAccessTest {
       POST /app/shares                     303 303 303 403 403 0 0 name=n
       POST /app/shares/revoke              404 404 404 403 403 0 0 id=0-0-0-0-0
       GET  /app/shared/{token}             404 404 404 404 404 404 404
+      GET  /app/assets/logo/{host}         404 404 404 404 404 404 404
+      GET  /app/directory/{host}           404 404 404 404 404 0 0
+      GET  /app/directory/{host}/missing   404 404 404 404 404 0 0
+      GET  /app/directory/{host}/open      404 404 404 404 404 404 404
+      GET  /app/directory/{host}/opensearch.xml 404 404 404 404 404 404 404
       GET  /app/admin/people               200 403 403 403 403 0 0
       POST /app/admin/people/offboard      404 403 403 403 403 0 0 id=0-0-0-0-0
       POST /app/admin/people/enable        404 403 403 403 403 0 0 id=0-0-0-0-0
@@ -130,7 +135,9 @@ class AppAccessTest {
                 .withKey(keys.get(1))
                 .shorten("{'url':'a.example','alias':'" + Cell.word() + "'}");
         String path =
-            cells[1].replaceAll("NAME|\\{code}", name).replaceAll("\\{(id|token)}", "0-0-0-0-0");
+            cells[1]
+                .replaceAll("NAME|\\{code}", name)
+                .replaceAll("\\{(id|token|host)}", "0-0-0-0-0");
         Login login = logins.get(i);
         if (cells.length == 10) {
           assertThat(login.client().form(path, cells[9].replace("NAME", name)).expect(403).body())
@@ -199,6 +206,8 @@ class AppAccessTest {
           """
           /app/links?q=../a,               true
           /app/links/v1..2%2Fnotes,        true
+          /app/go/go/find/a%2F..%2Fb,      true
+          /app/go/go/%2e%2e/../../x,       false
           //evil.example,                  false
           /app/a/../../x,                  false
           /app/a/%2e%2e/%2E%2E/x,          false

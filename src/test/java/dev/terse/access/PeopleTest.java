@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -362,6 +363,23 @@ class PeopleTest {
         .map(person -> person.get("owner").asString())
         .containsExactlyInAnyOrderElementsOf(
             IntStream.range(3, 9).mapToObj(n -> email + " (" + n + ")").toList());
+  }
+
+  @Test
+  void aListedOwnerNameGoesOnlyToThePersonWithThatVerifiedAddress() {
+    one.admin
+        .post("/api/v1/domains", "{'host':'%1$s','owners':['%1$s','%2$s']}".formatted(name, email))
+        .expect(201);
+    assertThat(
+            me(signIn(Cell.word(), "{'groups':'staff','name':'" + name + "'}"))
+                .get("owner")
+                .asString())
+        .isEqualTo(name + " (2)");
+    signIn(Cell.word(), "{'groups':'staff','name':'%1$s','email':'%1$s'}".formatted(email));
+    Owners owners = one.bean(Owners.class);
+    assertThat(owners.resolve(List.of(name, email))).containsExactly(name, email);
+    assertThat(me(signIn(name, claims(""))).get("owner").asString()).isEqualTo(email);
+    assertThat(owners.resolve(List.of(email.toUpperCase(Locale.ROOT)))).containsExactly(email);
   }
 
   private static JsonNode me(Login login) {

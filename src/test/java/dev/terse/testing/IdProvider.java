@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import no.nav.security.mock.oauth2.OAuth2Config;
+import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
 
 /**
  * NAV's mock OpenID Connect provider, on loopback. Its login form takes a subject and any claims.
@@ -34,10 +35,20 @@ public final class IdProvider implements AutoCloseable {
   }
 
   public IdProvider() throws IOException {
+    this(true);
+  }
+
+  /** Without a login form, it signs in whomever it was told to {@link #recognise}. */
+  public IdProvider(boolean asks) throws IOException {
     Path page = Files.writeString(Files.createTempFile("terse-login", ".html"), LOGIN_PAGE);
     page.toFile().deleteOnExit();
-    server = new MockOAuth2Server(new OAuth2Config(true, page.toString()));
+    server = new MockOAuth2Server(new OAuth2Config(asks, page.toString()));
     server.start(InetAddress.getLoopbackAddress(), 0);
+  }
+
+  /** Holds for the next sign-in. */
+  public void recognise(String subject, Map<String, Object> claims) {
+    server.enqueueCallback(new DefaultOAuth2TokenCallback("staff", subject, "JWT", null, claims));
   }
 
   public String issuer() {

@@ -144,6 +144,9 @@ class ImportRacesTest {
       public void update(UnaryOperator<ImportReport> change) {}
 
       @Override
+      public void touches(int domainId) {}
+
+      @Override
       public void checkRunning() {
         job.checkRunning();
       }

@@ -52,13 +52,14 @@ class AdminJourneyTest extends Journey {
     openTab("Domains");
     browser.press("Add a domain");
     browser.fill("host", "bücher.example" + Keys.ENTER);
-    browser.press("bücher.example");
+    browser.sees("h1", "bücher.example");
     browser.pressAndConfirm("Remove");
     browser.sees(".toast", "Removed");
     browser.press("Add a domain");
     browser.fill("host", "go.example" + Keys.ENTER);
-    browser.press("Edit go.example");
-    browser.fill("rootUrl", "example.com" + Keys.ENTER);
+    browser.sees("h1", "go.example");
+    browser.leave(() -> browser.fill("rootUrl", "example.com" + Keys.ENTER));
+    browser.press("Domains");
     browser.sees(".entries", "Root: https://example.com/");
     browser.audit("domains");
 
@@ -66,11 +67,11 @@ class AdminJourneyTest extends Journey {
     browser.find("#logo-file").sendKeys(Path.of("docs/screenshot.png").toAbsolutePath().toString());
     browser.sees("#logo", "Remove the logo");
     browser.press("/.well-known/apple-app-site-association");
-    browser.find("textarea").sendKeys("{\"applinks\": {}");
+    browser.find("details textarea").sendKeys("{\"applinks\": {}");
     browser.press("Save the file apple-app-site-association");
     browser.sees("details .error", "not valid JSON");
     browser.audit("domain");
-    browser.find("textarea").sendKeys(Keys.END, "}");
+    browser.find("details textarea").sendKeys(Keys.END, "}");
     browser.press("Save the file apple-app-site-association");
     browser.sees("main summary", "Served");
     assertThat(

@@ -43,7 +43,7 @@ final class Browser implements AutoCloseable {
 
   final ChromeDriver driver;
 
-  Browser() {
+  Browser(String... arguments) {
     if (CHROMIUM.isEmpty() || DRIVER.isEmpty()) {
       Program.missing(
           "The browser tests were left out: put chromium and chromedriver on the PATH, or set"
@@ -61,7 +61,8 @@ final class Browser implements AutoCloseable {
                 "--disable-component-update",
                 "--disable-sync",
                 "--hide-scrollbars",
-                "--lang=en-GB");
+                "--lang=en-GB")
+            .addArguments(arguments);
     // Chromium's sandbox refuses root, and Ubuntu 24.04 blocks it on CI machines. The tests open
     // only Terse's pages.
     if (System.getProperty("user.name").equals("root") || System.getenv("CI") != null) {

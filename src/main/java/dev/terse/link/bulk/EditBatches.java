@@ -48,6 +48,7 @@ final class EditBatches {
   }
 
   private void record(Job<EditReport> job, boolean dryRun, List<LinkEditor.Result> results) {
+    results.forEach(result -> job.touches(result.link().domainId()));
     List<LinkEditor.Result> changed = results.stream().filter(LinkEditor.Result::changed).toList();
     if (!dryRun) {
       records.addUndo(job.id(), changed);

@@ -6,6 +6,7 @@ import dev.terse.access.Caller;
 import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkEvent;
 import dev.terse.link.LinkSummaries;
 import dev.terse.link.edit.LinkEditor;
@@ -31,7 +32,11 @@ import org.springframework.stereotype.Component;
  */
 @Component
 record EditRecords(
-    JdbcTemplate sql, Domains domains, LinkSummaries summaries, RequestMemory memory) {
+    JdbcTemplate sql,
+    Domains domains,
+    LinkAccess access,
+    LinkSummaries summaries,
+    RequestMemory memory) {
   private static final int SAMPLED = 10;
 
   /**
@@ -158,7 +163,7 @@ record EditRecords(
         },
         job);
     summaries.byId(items.keySet()).values().stream()
-        .filter(link -> !caller.manages(link.owner()))
+        .filter(link -> !access.manages(caller, link))
         .forEach(link -> items.remove(link.id()));
     return List.copyOf(items.values());
   }

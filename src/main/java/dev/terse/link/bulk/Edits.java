@@ -149,12 +149,16 @@ public final class Edits implements AutoCloseable {
     Map<ShortCode, Long> ids = links.idsOf(caller, codes);
     List<EditReport.LinkProblem> unknown =
         codes.stream().filter(code -> !ids.containsKey(code)).map(this::unknown).toList();
-    LinkFilter named = LinkFilter.reachableBy(caller).among(ids.values());
+    LinkFilter named = filters.reachableBy(caller).among(ids.values());
     return jobs.start(
         caller,
         report.plus(0, unknown.size(), 0, unknown),
         subject,
-        () -> changeAll(caller, report, named, plan));
+        () ->
+            job -> {
+              codes.forEach(code -> job.touches(code.domainId()));
+              changeAll(job, caller, report.dryRun(), named, plan);
+            });
   }
 
   private EditReport.LinkProblem unknown(ShortCode code) {
@@ -174,7 +178,7 @@ public final class Edits implements AutoCloseable {
    */
   public EditReport replaceTag(Caller caller, String given, @Nullable String name) {
     String tag = Setting.tag("tag", given);
-    LinkFilter tagged = LinkFilter.reachableBy(caller).editable().tagged(List.of(tag));
+    LinkFilter tagged = filters.reachableBy(caller).editable().tagged(List.of(tag));
     if (finder.count(tagged, 1) == 0) {
       throw new Problem(ProblemType.NOT_FOUND, "No link that you may change has this tag.");
     }

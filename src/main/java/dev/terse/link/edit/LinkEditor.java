@@ -52,6 +52,7 @@ import org.springframework.stereotype.Component;
 public record LinkEditor(
     LinkTransactions transactions,
     Links links,
+    LinkAccess access,
     LinkFinder finder,
     LinkInserts inserts,
     PathClaims paths,
@@ -127,7 +128,7 @@ public record LinkEditor(
       Problem problem = null;
       try {
         if (chosen) {
-          LinkVersion planned = change.plan().apply(LinkAccess.editable(caller, link));
+          LinkVersion planned = change.plan().apply(access.editable(caller, link));
           Code added = addedCode(change.alias(), link);
           check(caller, link, planned.settings(), added, claimed);
           events.addAll(dryRun ? List.of() : write(change, link, planned, added));
@@ -168,6 +169,11 @@ public record LinkEditor(
       Set<ExternalId> claimed) {
     if (!edited.owner().equals(link.settings().owner())) {
       caller.need(Permission.EDIT_ALL, "Changing owner");
+    }
+    Problem barred =
+        added == null ? null : access.refusalOfCode(caller, link.domainId(), added.domainId());
+    if (barred != null) {
+      throw barred;
     }
     List<ShortCode> addedCodes = added == null ? List.of() : List.of(added.shortCode());
     List<ShortCode> forwarding = new ArrayList<>(edited.forwardPath() ? addedCodes : List.of());

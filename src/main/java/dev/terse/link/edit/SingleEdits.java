@@ -30,13 +30,14 @@ import org.springframework.stereotype.Component;
 @Component
 public record SingleEdits(
     LinkEditor editor,
+    LinkAccess access,
     History history,
     DestinationPolicy destinations,
     ChosenCodes chosen,
     Domains domains) {
   /** Also renames the link, if there is an alias. Its earlier code stays one of its codes. */
   public Link edit(Caller caller, Link link, LinkPatch patch, @Nullable String alias) {
-    LinkAccess.editable(caller, link);
+    access.editable(caller, link);
     Alias name = Alias.renaming(link, alias == null ? null : chosen.alias(alias));
     return apply(caller, link, Kind.EDIT, unlessDeleted(patch.check(destinations)::applyTo), name);
   }
@@ -65,7 +66,7 @@ public record SingleEdits(
 
   /** Gives a link one more code, by default on its own domain. */
   public Link addCode(Caller caller, Link link, @Nullable String alias, @Nullable String domain) {
-    LinkAccess.editable(caller, link);
+    access.editable(caller, link);
     String text = chosen.alias(alias);
     Code code = new Code(domain == null ? link.domainId() : domains.named(domain).id(), text, true);
     return apply(caller, link, Kind.EDIT, unlessDeleted(old -> old), new Alias(code, false));
@@ -96,7 +97,7 @@ public record SingleEdits(
       Function<Link, LinkVersion> plan,
       @Nullable Alias alias) {
     // This first check keeps a caller from waiting for the lock of a link that is not theirs.
-    Chosen target = new Chosen(LinkAccess.editable(caller, link).id());
+    Chosen target = new Chosen(access.editable(caller, link).id());
     LinkEditor.Result result =
         requireNonNull(
             editor

@@ -2,6 +2,7 @@ package dev.terse.link.search;
 
 import dev.terse.access.Caller;
 import dev.terse.code.ShortCode;
+import dev.terse.host.Domain;
 import dev.terse.link.SearchText;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.LinkState;
@@ -13,27 +14,48 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which links are meant, as a condition on the table {@code link l}. Every value is a parameter.
+ * Which links are meant, as a condition on the table {@code link l}. Every value that somebody gave
+ * is a parameter.
  */
 public final class LinkFilter {
   private static final int MAX_WORDS = 10;
+  private static final int MAX_READ_APART = 50;
 
   private final Caller caller;
   private final List<String> conditions = new ArrayList<>();
   private final Map<String, Object> parameters = new HashMap<>();
 
-  private LinkFilter(Caller caller) {
+  /** The private domains whose links are left out, apart from the caller's own. */
+  private final List<Integer> closed;
+
+  /** The other domains. */
+  private final List<Integer> open;
+
+  /** The private domains whose links are left out, whoever owns them. */
+  private List<Integer> excluded = List.of();
+
+  private boolean searches;
+
+  private LinkFilter(Caller caller, List<Domain> domains) {
     this.caller = caller;
+    closed = domains.stream().filter(domain -> !domain.isOpenTo(caller)).map(Domain::id).toList();
+    open = domains.stream().filter(domain -> domain.isOpenTo(caller)).map(Domain::id).toList();
+    parameters.put("self", caller.owner());
   }
 
-  public static LinkFilter reachableBy(Caller caller) {
-    return caller.seesAllOwners() ? everything(caller) : ownedBy(caller, caller.owner());
+  /** The links that the caller sees, by the rule of {@code LinkAccess}. */
+  static LinkFilter reachableBy(Caller caller, List<Domain> domains) {
+    return caller.seesAllOwners()
+        ? new LinkFilter(caller, domains)
+        : ownedBy(caller, caller.owner());
   }
 
+  /** One owner's links, also those that are out of the caller's reach. */
   public static LinkFilter ownedBy(Caller caller, String owner) {
     return everything(caller).and("l.owner = :owner", "owner", owner);
   }
@@ -41,14 +63,21 @@ public final class LinkFilter {
   /** Keeps the links that the caller may change. An erased link is not among them. */
   public LinkFilter editable() {
     conditions.add("not l.erased");
-    return caller.managesAllLinks() || !caller.seesAllOwners()
-        ? this
-        : and("l.owner = :self", "self", caller.owner());
+    if (!caller.managesAllLinks() && caller.seesAllOwners()) {
+      conditions.add("l.owner = :self");
+    }
+    return this;
   }
 
   /** Every link, also those that are out of the caller's reach. */
   public static LinkFilter everything(Caller caller) {
-    return new LinkFilter(caller);
+    return new LinkFilter(caller, List.of());
+  }
+
+  /** Leaves out every link of these private domains. */
+  public LinkFilter excluding(List<Domain> privateDomains) {
+    excluded = privateDomains.stream().map(Domain::id).toList();
+    return this;
   }
 
   /** Keeps the links that have all these tags. */
@@ -118,12 +147,12 @@ public final class LinkFilter {
       }
     }
     conditions.addAll(all);
+    searches = true;
     return this;
   }
 
   /** The condition under which the caller may know where a link leads. */
   private String destinationIsVisible() {
-    parameters.put("self", caller.owner());
     return caller.managesAllLinks()
         ? "true"
         : "(not %s or %s)"
@@ -132,10 +161,7 @@ public final class LinkFilter {
                 caller.seesProtectedDestinations(caller.owner()) ? "l.owner = :self" : "false");
   }
 
-  /**
-   * A subquery for the groups of the link with an ID, as name, domain_id and title. Call it before
-   * {@link #parameters}.
-   */
+  /** A subquery for the groups of the link with an ID, as name, domain_id and title. */
   public String groupQuery(Grouping by, String id) {
     return "select %s as name, %s as domain_id, %s as title from link l where l.id = %s"
         .formatted(
@@ -166,8 +192,21 @@ public final class LinkFilter {
     return caller.owner();
   }
 
-  public boolean isEverything() {
+  /** Whether it has every link, apart from those of the {@link #hiddenDomains}. */
+  public boolean isUnfiltered() {
     return conditions.isEmpty();
+  }
+
+  /** The private domains of which some or all links are left out. */
+  public List<Integer> hiddenDomains() {
+    return Stream.concat(closed.stream(), excluded.stream()).distinct().toList();
+  }
+
+  /** The links of the {@link #hiddenDomains} that an unfiltered filter has nevertheless. */
+  public LinkFilter ownAmongHidden() {
+    LinkFilter own = ownedBy(caller, caller.owner());
+    own.conditions.add(on(closed.stream().filter(id -> !excluded.contains(id)).toList()));
+    return own;
   }
 
   /** A subquery for the IDs of the matching links, which needs {@link #parameters}. */
@@ -175,8 +214,52 @@ public final class LinkFilter {
     return "select id from link l where " + condition();
   }
 
+  /**
+   * It names the open domains, so that PostgreSQL can find their links without reading the others.
+   */
   String condition() {
-    return isEverything() ? "true" : String.join(" and ", conditions);
+    return conditionWith(closed.isEmpty() ? "true" : "(%s or l.owner = :self)".formatted(on(open)));
+  }
+
+  private String conditionWith(String reach) {
+    return Stream.concat(
+            conditions.stream(),
+            Stream.of(reach, excluded.isEmpty() ? "true" : "not " + on(excluded)))
+        .collect(Collectors.joining(" and "));
+  }
+
+  private static String on(List<Integer> domains) {
+    return domains.stream()
+        .map(String::valueOf)
+        .collect(Collectors.joining(",", "l.domain_id = any ('{", "}')"));
+  }
+
+  /**
+   * A subquery for the newest links that also meet another condition. Beside a closed domain it
+   * reads each open one by itself, or it might have to pass a million newer links that are hidden.
+   * A search is too costly to repeat for each domain.
+   */
+  String newest(String also, int limit) {
+    String query = "(select * from %s order by %s created_at desc, id desc limit " + limit + ")";
+    UnaryOperator<String> links = condition -> "link l where " + condition + " and " + also;
+    if (closed.isEmpty() || searches || open.size() > MAX_READ_APART) {
+      return query.formatted(links.apply(condition()), "");
+    }
+    // Ordering by the domain or the owner first makes PostgreSQL take the index that starts so.
+    Stream<String> parts =
+        open.stream()
+            .map(
+                id ->
+                    query.formatted(
+                        links.apply(conditionWith(on(List.of(id)))), "domain_id desc,"));
+    String own =
+        query.formatted(
+            links.apply(conditionWith("l.owner = any (array[:self]) and " + on(closed))),
+            "owner desc,");
+    return query.formatted(
+        Stream.concat(parts, Stream.of(own))
+            .collect(Collectors.joining(" union all ", "(", ") parts")),
+        "");
   }
 
   public Map<String, Object> parameters() {

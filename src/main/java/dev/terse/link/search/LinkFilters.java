@@ -28,6 +28,11 @@ import org.springframework.stereotype.Component;
 @Component
 public record LinkFilters(JdbcTemplate sql, Domains domains, BlockedHosts blocked, Clock clock) {
 
+  /** Every link that the caller sees, deleted ones too. */
+  public LinkFilter reachableBy(Caller caller) {
+    return LinkFilter.reachableBy(caller, domains.all());
+  }
+
   /** Leaves deleted links out, unless the query asks for them. */
   public LinkFilter listing(Caller caller, LinkQuery query) {
     LinkFilter filter = counting(caller, query);
@@ -36,7 +41,7 @@ public record LinkFilters(JdbcTemplate sql, Domains domains, BlockedHosts blocke
 
   /** Keeps deleted links in, unless the query says otherwise, because their clicks still count. */
   public LinkFilter counting(Caller caller, LinkQuery query) {
-    LinkFilter filter = LinkFilter.reachableBy(caller);
+    LinkFilter filter = reachableBy(caller);
     if (query.q() != null) {
       String words = Input.line("q", query.q(), 300).strip();
       Long pasted = pastedLink(words);

@@ -47,10 +47,8 @@ public record LinkFinder(
   private static final int MAX_LIMIT = 1000;
 
   private static final String NEWEST =
-      """
-      select (extract(epoch from created_at) * 1000000)::bigint, id, %2$s from link l
-      where %1$s and (created_at, id) < (:time, :id) order by created_at desc, id desc limit :limit
-      """;
+      "select (extract(epoch from created_at) * 1000000)::bigint, id, %s from %s l order by"
+          + " created_at desc, id desc";
 
   private static final String OLDEST =
       """
@@ -196,15 +194,15 @@ public record LinkFinder(
 
   /** The values that the newest links give each UTM parameter, the most used first. */
   public Map<String, List<String>> campaignValues(Caller caller) {
-    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    LinkFilter filter = filters.reachableBy(caller).deleted(false);
     Map<String, List<String>> values = new HashMap<>();
     sql.sql(
             """
-            select found[1], found[2] from (select url, %s as protected from link l where %s order by created_at desc limit 2000) newest,
+            select found[1], found[2] from (select url, %s as protected from %s l) newest,
               regexp_matches(left(url, 2048), '[?&](utm_[a-z]{1,10})=([^&#]+)', 'g') found
             where not protected and url like '%%utm\\_%%' and length(found[2]) <= 200 group by 1, 2 order by count(*) desc, 2 limit 300
             """
-                .formatted(LinkSettings.PROTECTED, filter.condition()))
+                .formatted(LinkSettings.PROTECTED, filter.newest("true", 2000)))
         .params(filter.parameters())
         .query(
             row -> {
@@ -251,18 +249,28 @@ public record LinkFinder(
   }
 
   private List<Position> rows(Sort sort, LinkFilter filter, Position after, int limit) {
-    List<Position> rows =
-        new ArrayList<>(rows(sort == Sort.NEWEST ? NEWEST : CLICKED, filter, after, limit));
-    if (sort == Sort.CLICKS && rows.size() < limit) {
+    if (sort == Sort.NEWEST) {
+      return read(
+          NEWEST.formatted(Links.BYTES, filter.newest("(created_at, id) < (:time, :id)", limit)),
+          filter,
+          after,
+          limit);
+    }
+    List<Position> rows = new ArrayList<>(rows(CLICKED, filter, after, limit));
+    if (rows.size() < limit) {
       rows.addAll(rows(UNCLICKED, filter, after, limit - rows.size()));
     }
     return rows;
   }
 
   private List<Position> rows(String query, LinkFilter filter, Position after, int limit) {
+    return read(query.formatted(filter.condition(), Links.BYTES), filter, after, limit);
+  }
+
+  private List<Position> read(String query, LinkFilter filter, Position after, int limit) {
     Instant time =
         Instant.ofEpochSecond(after.value() / 1_000_000, after.value() % 1_000_000 * 1000);
-    return select(query.formatted(filter.condition(), Links.BYTES), filter)
+    return select(query, filter)
         .param("time", time.atOffset(ZoneOffset.UTC))
         .param("value", after.value())
         .param("id", after.id())

@@ -18,7 +18,12 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** The tags on the links within a caller's reach. A tag exists only as long as a link has it. */
 @Component
-public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, RequestMemory memory) {
+public record Tags(
+    JdbcClient sql,
+    LinkFinder finder,
+    LinkFilters filters,
+    ExpensiveReads reads,
+    RequestMemory memory) {
   private static final int MAX_LISTED = 5000;
 
   private static final int BYTES_A_TAG = 350;
@@ -32,7 +37,7 @@ public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, Requ
 
   /** The most used first. */
   public List<Count> all(Caller caller) {
-    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    LinkFilter filter = filters.reachableBy(caller).deleted(false);
     String query =
         """
         select tag, count(*) from link l, unnest(tags) tag where tags <> '{}' and %s group by 1 order by 2 desc, 1 limit %d
@@ -47,15 +52,18 @@ public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, Requ
 
   /** The tags of the newest tagged links, the most used first, at a cost that does not grow. */
   public List<String> recent(Caller caller) {
-    LinkFilter filter = LinkFilter.reachableBy(caller).deleted(false);
+    LinkFilter filter = filters.reachableBy(caller).deleted(false);
+    // The index of tagged links may start with a million that are hidden. That of a domain cannot.
+    String newest =
+        filter.hiddenDomains().isEmpty()
+            ? filter.newest("tags <> '{}'", MAX_LISTED)
+            : filter.newest("true", 2 * MAX_LISTED);
     return held(
         sql.sql(
                 """
-                select tag from (select tags from link l where tags <> '{}' and %s order by created_at desc limit %d) newest,
-                  unnest(tags) tag
-                group by 1 order by count(*) desc, 1 limit %2$d
+                select tag from %s l, unnest(tags) tag group by 1 order by count(*) desc, 1 limit %d
                 """
-                    .formatted(filter.condition(), MAX_LISTED))
+                    .formatted(newest, MAX_LISTED))
             .params(filter.parameters())
             .query((row, n) -> row.getString(1))
             .list());
@@ -114,7 +122,7 @@ public record Tags(JdbcClient sql, LinkFinder finder, ExpensiveReads reads, Requ
   }
 
   public boolean exists(Caller caller, String tag) {
-    return finder.count(LinkFilter.reachableBy(caller).tagged(List.of(Setting.tag("tag", tag))), 1)
+    return finder.count(filters.reachableBy(caller).tagged(List.of(Setting.tag("tag", tag))), 1)
         > 0;
   }
 }

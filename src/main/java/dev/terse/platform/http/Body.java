@@ -29,11 +29,6 @@ public record Body<T>(String text, boolean json, Class<T> type) {
     return Json.record(tree(Json.typesOf(type)), type);
   }
 
-  /** Whether the body names this component of the record, even with null. */
-  public boolean has(String name) {
-    return fields(Json.typesOf(type)).containsKey(name);
-  }
-
   public Map<String, @Nullable Object> fields(Map<String, Class<?>> types) {
     return Json.fields(tree(types), types);
   }

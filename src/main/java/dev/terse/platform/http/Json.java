@@ -3,6 +3,8 @@ package dev.terse.platform.http;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -88,8 +90,14 @@ public final class Json {
   public static Map<String, Class<?>> typesOf(Class<?> record) {
     Map<String, Class<?>> types = new LinkedHashMap<>();
     Stream.of(record.getRecordComponents())
-        .forEach(field -> types.put(field.getName(), field.getType()));
+        .forEach(field -> types.put(nameOf(field), field.getType()));
     return types;
+  }
+
+  /** A field such as "private" cannot have its name in Java. */
+  private static String nameOf(RecordComponent field) {
+    JsonProperty named = field.getAccessor().getAnnotation(JsonProperty.class);
+    return named == null ? field.getName() : named.value();
   }
 
   /** Reads the items of an array, which a form's field or a file's cell gives as text. */

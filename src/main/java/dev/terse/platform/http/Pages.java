@@ -12,16 +12,19 @@ import org.thymeleaf.context.Context;
 /** Renders the pages that visitors see, which run no script and are never stored. */
 @Component
 public record Pages(ITemplateEngine templates, Site site) {
+  /** A page that has yet to be rendered. */
+  public record View(String template, Map<String, Object> model, Face face, Locale language) {}
 
   /** Returns the page, and passes its headers to {@code header}. */
-  public byte[] render(
-      String template, Map<String, Object> model, BiConsumer<String, String> header) {
-    headers(header);
-    return render(template, model);
+  public byte[] render(View view, BiConsumer<String, String> header) {
+    headers(view, header);
+    return render(view);
   }
 
-  static void headers(BiConsumer<String, String> header) {
+  static void headers(View view, BiConsumer<String, String> header) {
     header.accept("Content-Type", "text/html;charset=utf-8");
+    header.accept("Content-Language", view.language().getLanguage());
+    header.accept("Vary", "Accept-Language");
     header.accept("Cache-Control", "no-store");
     header.accept("X-Content-Type-Options", "nosniff");
     header.accept("X-Robots-Tag", "noindex");
@@ -32,9 +35,10 @@ public record Pages(ITemplateEngine templates, Site site) {
             + " 'none'");
   }
 
-  byte[] render(String template, Map<String, Object> model) {
-    Context context = new Context(Locale.ENGLISH, model);
+  byte[] render(View view) {
+    Context context = new Context(view.language(), view.model());
     context.setVariable("root", site.path());
-    return templates.process(template, context).getBytes(UTF_8);
+    context.setVariable("face", view.face());
+    return templates.process(view.template(), context).getBytes(UTF_8);
   }
 }

@@ -1,12 +1,15 @@
 package dev.terse.platform.http;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.EofException;
@@ -33,10 +36,11 @@ public final class ProblemWriter {
   private final Pages pages;
 
   /**
-   * The few 503 pages are cached, because under overload they are sent by the threads that serve
+   * The 503 pages are cached, because under overload they are sent by the threads that serve
    * redirects.
    */
-  private final Map<Map<String, Object>, byte[]> unavailable = new ConcurrentHashMap<>();
+  private final Cache<Pages.View, byte[]> unavailable =
+      Caffeine.newBuilder().maximumSize(200).executor(Runnable::run).build();
 
   ProblemWriter(Pages pages) {
     this.pages = pages;
@@ -69,35 +73,57 @@ public final class ProblemWriter {
     response.setHeader("Content-Disposition", null);
     response.setStatus(problem.status());
     boolean inApp = request.getRequestURI().startsWith("/app/");
-    byte[] body = render(problem, request.getHeader("Accept"), inApp, response::setHeader);
+    byte[] body =
+        render(
+            problem,
+            request.getHeader("Accept"),
+            () -> plainPage(problem, inApp),
+            response::setHeader);
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
   }
 
   /** Answers a request that is not. */
   public void write(Problem problem, Request request, Response response, Callback done) {
+    write(problem, () -> plainPage(problem, false), request, response, done);
+  }
+
+  /** The same, with another page for browsers. */
+  public void write(
+      Problem problem,
+      Supplier<Pages.View> page,
+      Request request,
+      Response response,
+      Callback done) {
     response.setStatus(problem.status());
     String accept =
         request.getConnectionMetaData().getAttribute(ACCEPT) instanceof String kept
             ? kept
             : request.getHeaders().get(HttpHeader.ACCEPT);
-    byte[] body = render(problem, accept, false, response.getHeaders()::put);
+    byte[] body = render(problem, accept, page, response.getHeaders()::put);
     response.write(true, ByteBuffer.wrap(body), done);
   }
 
   private byte[] render(
-      Problem problem, @Nullable String accept, boolean inApp, BiConsumer<String, String> header) {
+      Problem problem,
+      @Nullable String accept,
+      Supplier<Pages.View> page,
+      BiConsumer<String, String> header) {
     problem.headers(header);
     if (accept != null && accept.startsWith(MediaType.TEXT_HTML_VALUE)) {
-      Pages.headers(header);
-      Map<String, Object> model = Map.of("problem", problem.document(), "inApp", inApp);
-      return problem.status() == 503 ? unavailable.computeIfAbsent(model, this::page) : page(model);
+      Pages.View view = page.get();
+      Pages.headers(view, header);
+      return problem.status() == 503 ? unavailable.get(view, pages::render) : pages.render(view);
     }
     header.accept("Content-Type", MediaType.APPLICATION_PROBLEM_JSON_VALUE);
     return Json.MAPPER.writeValueAsBytes(problem.document());
   }
 
-  private byte[] page(Map<String, Object> model) {
-    return pages.render("visit/problem", model);
+  private static Pages.View plainPage(Problem problem, boolean inApp) {
+    return new Pages.View(
+        "visit/problem",
+        Map.of("problem", problem.document(), "inApp", inApp),
+        Face.TERSE,
+        Locale.ENGLISH);
   }
 }

@@ -23,6 +23,7 @@ import org.springframework.stereotype.Component;
 public final class LateIndexes {
 
   private static final Logger log = LoggerFactory.getLogger(LateIndexes.class);
+  private static final String CHANGING = "_changing_";
 
   /**
    * An index. It is known by its name, so a changed definition needs a new one.
@@ -33,22 +34,29 @@ public final class LateIndexes {
     public Index(String name, String definition) {
       this(name, false, definition);
     }
+
+    /** An index whose definition follows a setting. It is dropped once no source lists it. */
+    public static Index changing(String name, String definition) {
+      return new Index(name + CHANGING + Digest.hex(definition).substring(0, 12), definition);
+    }
   }
 
-  /** A bean that lists the late indexes on its package's tables. */
+  /** A bean that lists the late indexes on its package's tables, without a query. */
   public interface Source {
     List<Index> lateIndexes();
   }
 
-  private final List<Index> indexes;
+  private final List<Source> sources;
 
   private final DataSource pool;
   private final JdbcTemplate sql;
   private volatile Thread builder = new Thread();
-  private volatile boolean built;
+
+  /** The indexes that were wanted when the last build ended. */
+  private volatile List<Index> built = List.of();
 
   LateIndexes(DataSource pool, JdbcTemplate sql, List<Source> sources) throws InterruptedException {
-    indexes = sources.stream().flatMap(source -> source.lateIndexes().stream()).toList();
+    this.sources = sources;
     this.pool = pool;
     this.sql = sql;
     keepBuilding();
@@ -56,18 +64,22 @@ public final class LateIndexes {
     builder.join(1000);
   }
 
+  private List<Index> wanted() {
+    return sources.stream().flatMap(source -> source.lateIndexes().stream()).toList();
+  }
+
   public boolean areBuilt() {
-    return built;
+    return built.equals(wanted());
   }
 
   public boolean has(Index index) {
-    return built || !missing().contains(index);
+    return built.contains(index) || missing(List.of(index)).isEmpty();
   }
 
   /** Builds on a thread that does not hold up a stop, since a large table takes minutes. */
   @Scheduled(fixedDelay = 5000, initialDelay = 5000)
   void keepBuilding() {
-    if (!built && !builder.isAlive()) {
+    if (!areBuilt() && !builder.isAlive()) {
       Thread next = new Thread(this::build, "late-indexes");
       next.setDaemon(true);
       builder = next;
@@ -77,7 +89,11 @@ public final class LateIndexes {
 
   private void build() {
     try {
-      built = missing().isEmpty() || buildUnlessAnotherNodeDoes();
+      List<Index> wanted = wanted();
+      if ((missing(wanted).isEmpty() && obsolete(wanted).isEmpty())
+          || buildUnlessAnotherNodeDoes(wanted)) {
+        built = wanted;
+      }
     } catch (SQLException | RuntimeException failure) {
       if (!DatabaseFault.explains(failure)) {
         log.warn(
@@ -91,7 +107,7 @@ public final class LateIndexes {
    * The lock is held by a transaction on a second connection, because a pooler would not keep a
    * session's lock.
    */
-  private boolean buildUnlessAnotherNodeDoes() throws SQLException {
+  private boolean buildUnlessAnotherNodeDoes(List<Index> wanted) throws SQLException {
     try (Connection locking = pool.getConnection();
         Connection work = pool.getConnection();
         Statement statements = work.createStatement()) {
@@ -106,21 +122,35 @@ public final class LateIndexes {
       // Until its next statement, the transaction would keep a snapshot that the build waits for.
       lock.execute("set local jit = off");
       work.setNetworkTimeout(Runnable::run, 0);
-      for (Index index : missing()) {
+      for (Index index : missing(wanted)) {
         // A build that was cut off leaves an index that is not valid.
         statements.execute("drop index concurrently if exists " + index.name());
         statements.execute(
             "create %s index concurrently %s on %s"
                 .formatted(index.unique() ? "unique" : "", index.name(), index.definition()));
       }
+      for (String name : obsolete(wanted)) {
+        statements.execute("drop index concurrently if exists " + name);
+      }
       return true;
     }
   }
 
-  private List<Index> missing() {
+  private List<Index> missing(List<Index> indexes) {
     List<String> valid =
         sql.queryForList(
             "select indexrelid::regclass::text from pg_index where indisvalid", String.class);
     return indexes.stream().filter(index -> !valid.contains(index.name())).toList();
+  }
+
+  private List<String> obsolete(List<Index> wanted) {
+    return sql.query(
+        """
+        select indexname from pg_indexes
+        where schemaname = current_schema() and strpos(indexname, ?) > 0 and indexname <> all (?)
+        """,
+        (row, n) -> row.getString(1),
+        CHANGING,
+        wanted.stream().map(Index::name).toArray(String[]::new));
   }
 }

@@ -38,7 +38,7 @@ import org.springframework.web.bind.annotation.RestController;
 record BackupController(HikariDataSource database, ExpensiveReads reads, Clock clock, Audit audit) {
   static final List<String> TABLES =
       """
-      instance person audit api_key domain base_host blocked_host link link_event link_total click_batch click_quarter click_day
+      instance person audit api_key domain base_host blocked_host link link_event link_total click_batch click_quarter click_day click_sums
       code_tally idempotency import_origin link_path well_known share logo webhook webhook_event webhook_click\
       """
           .transform(BackupController::words);

@@ -42,7 +42,8 @@ final class Restore {
           "api_key",
           "source = 'api'",
           "domain",
-          "jsonb_strip_nulls(to_jsonb(domain)) - 'id' <> '{}'");
+          "exists (select from jsonb_each(to_jsonb(domain) - 'id') where value not in ('null',"
+              + " 'false'))");
 
   private Restore() {}
 

@@ -1,5 +1,6 @@
 package dev.terse.transfer.decide;
 
+import dev.terse.code.ShortCode;
 import dev.terse.link.LinkSummaries.Summary;
 import dev.terse.platform.http.Problem;
 import dev.terse.transfer.file.Entry;
@@ -21,11 +22,15 @@ public sealed interface Decision {
    * The link is there already. Its code is null if it is drawn for an earlier row, which may not
    * have been stored yet.
    */
-  record Skip(Entry entry, @Nullable String code) implements Decision {}
+  record Skip(Entry entry, @Nullable ShortCode code) implements Decision {}
 
   record Reject(Entry entry, String cause) implements Decision {
     public Reject(Entry entry, Problem refusal) {
-      this(entry, "The code " + entry.draft().code() + " was refused: " + refusal.getMessage());
+      this(
+          entry,
+          (entry.code() == null ? "The row" : "The code " + entry.draft().code())
+              + " was refused: "
+              + refusal.getMessage());
     }
   }
 

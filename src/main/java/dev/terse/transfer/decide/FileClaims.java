@@ -37,8 +37,8 @@ public final class FileClaims {
           (row, n) ->
               holders.merge(
                   wanted.get(row.getObject(1, UUID.class)),
-                  new Holder(row.getObject(2, UUID.class), null, null),
-                  (stored, claim) -> new Holder(claim.url(), stored.code(), null)),
+                  new Holder(row.getObject(2, UUID.class), null, null, false),
+                  (stored, claim) -> new Holder(claim.url(), stored.code(), null, false)),
           scratch,
           wanted.keySet().toArray(UUID[]::new));
     }

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url the destination's digest, or null if the caller may not learn it, not even by guessing
  * @param stored null unless it is a link that existed before this file
+ * @param managed whether the caller may change the stored link
  */
-record Holder(@Nullable UUID url, @Nullable String code, @Nullable Summary stored) {
+record Holder(
+    @Nullable UUID url, @Nullable String code, @Nullable Summary stored, boolean managed) {
+  /** A link of a private domain, of which the caller learns only that it has the key. */
+  static final Holder HIDDEN = new Holder(null, null, null, false);
+
   static Holder of(Entry row) {
-    return new Holder(Digest.shortened(row.draft().settings().url()), row.draft().code(), null);
+    return new Holder(
+        Digest.shortened(row.draft().settings().url()), row.draft().code(), null, false);
   }
 }

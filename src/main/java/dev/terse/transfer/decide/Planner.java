@@ -6,6 +6,7 @@ import dev.terse.host.Domains;
 import dev.terse.link.Code;
 import dev.terse.link.ExternalIds;
 import dev.terse.link.Link;
+import dev.terse.link.LinkAccess;
 import dev.terse.link.LinkSummaries;
 import dev.terse.link.LinkSummaries.Summary;
 import dev.terse.link.Links;
@@ -26,9 +27,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
@@ -40,6 +42,7 @@ import org.springframework.stereotype.Component;
 public record Planner(
     JdbcTemplate sql,
     Links links,
+    LinkAccess access,
     LinkSummaries summaries,
     ExternalIds externalIds,
     Origins origins,
@@ -50,8 +53,9 @@ public record Planner(
    *
    * @param updateWouldMatter whether a row differs from a link that is left alone only because
    *     {@code update} is off
+   * @param domains those of the rows, and of the stored links that they name
    */
-  public record Plan(List<Decision> decisions, boolean updateWouldMatter) {}
+  public record Plan(List<Decision> decisions, boolean updateWouldMatter, Set<Integer> domains) {}
 
   public FileClaims claimsOf(UUID job, ImportOptions options) {
     return new FileClaims(sql, options.dryRun() || options.update() ? job : null);
@@ -68,11 +72,9 @@ public record Planner(
       boolean compare,
       Runnable checkpoint) {
     Map<RowKey, Holder> holders = storedHolders(rows, options.caller());
-    Stream<RowKey> updated =
-        holders.values().stream()
-            .map(Holder::stored)
-            .filter(Objects::nonNull)
-            .map(link -> RowKey.of(RowKey.Kind.UPDATED, link.id()));
+    List<Summary> stored =
+        holders.values().stream().map(Holder::stored).filter(Objects::nonNull).toList();
+    Stream<RowKey> updated = stored.stream().map(link -> RowKey.of(RowKey.Kind.UPDATED, link.id()));
     earlier.addTo(holders, Stream.concat(updated, rows.stream().flatMap(Planner::allKeys)));
     RowDecider decider = new RowDecider(options, holders, id -> domains.byId(id).host());
     Map<Integer, Problem> refusals =
@@ -81,10 +83,7 @@ public record Planner(
     List<Decision.Change> changes = new ArrayList<>();
     for (Entry row : rows) {
       checkpoint.run();
-      Problem refusal = refusals.get(decisions.size());
-      Decision decision =
-          decider.decide(
-              row, refusal == null && row.externalId() != null ? externalIds.obstacle() : refusal);
+      Decision decision = decider.decide(row, refusalOf(row, refusals.get(decisions.size())));
       Decision candidate = compare && !options.update() ? decider.asChange(row) : decision;
       if (candidate instanceof Decision.Change change) {
         changes.add(change);
@@ -96,9 +95,14 @@ public record Planner(
     decisions.replaceAll(
         decision ->
             decision instanceof Decision.Change change && !differing.contains(change.link().id())
-                ? new Decision.Skip(change.entry(), change.link().code().text())
+                ? new Decision.Skip(change.entry(), change.link().code())
                 : decision);
-    return new Plan(decisions, !options.update() && !differing.isEmpty());
+    Set<Integer> named =
+        Stream.concat(
+                rows.stream().map(row -> row.draft().domainId()),
+                stored.stream().map(link -> link.code().domainId()))
+            .collect(Collectors.toSet());
+    return new Plan(decisions, !options.update() && !differing.isEmpty(), named);
   }
 
   /**
@@ -114,17 +118,43 @@ public record Planner(
     return stale.stream().map(decision -> writes.test(decision) ? fresh.next() : decision).toList();
   }
 
+  /** What a new link for this row would meet, apart from a key that is taken. */
+  private @Nullable Problem refusalOf(Entry row, @Nullable Problem ofPaths) {
+    Problem refusal = access.refusalOf(row.draft());
+    if (refusal != null || ofPaths != null) {
+      return refusal != null ? refusal : ofPaths;
+    }
+    return row.externalId() == null ? null : externalIds.obstacle();
+  }
+
+  /**
+   * A link that is hidden from the caller holds only its codes, and even those only against
+   * somebody who could take them. Otherwise an import could try out its URL or its external ID.
+   */
   private Map<RowKey, Holder> storedHolders(List<Entry> rows, Caller caller) {
     Map<RowKey, Holder> holders = new HashMap<>();
-    BiFunction<Summary, UUID, Holder> holder =
-        (link, url) ->
-            new Holder(
-                link.open() || caller.manages(link.owner()) ? url : null, link.code().text(), link);
     BiConsumer<RowKey, Summary> add =
-        (key, link) -> holders.put(key, holder.apply(link, link.url()));
+        (key, link) -> {
+          if (!isHidden(link, caller)) {
+            boolean managed = access.manages(caller, link);
+            UUID url =
+                key.kind() == RowKey.Kind.ORIGIN && link.deleted()
+                    ? Digest.shortened("")
+                    : link.url();
+            holders.put(
+                key,
+                new Holder(link.open() || managed ? url : null, link.code().text(), link, managed));
+          }
+        };
     summaries
         .byCode(rows.stream().flatMap(Planner::keysOfAllCodes))
-        .forEach((key, link) -> add.accept(RowKey.of(key), link));
+        .forEach(
+            (key, link) -> {
+              if (isHidden(link, caller) && domains.byId(key.domainId()).admits(caller)) {
+                holders.put(RowKey.of(key), Holder.HIDDEN);
+              }
+              add.accept(RowKey.of(key), link);
+            });
     List<ExternalId> ids = rows.stream().map(Entry::externalId).filter(Objects::nonNull).toList();
     summaries.of(externalIds.holders(ids)).forEach((id, link) -> add.accept(RowKey.of(id), link));
     List<Entry> codeless = rows.stream().filter(row -> row.code() == null).toList();
@@ -134,19 +164,22 @@ public record Planner(
         .forEach((key, link) -> add.accept(RowKey.of(RowKey.Kind.REUSE, key), link));
     origins
         .linksOf(codeless)
-        .forEach(
-            (origin, link) ->
-                holders.put(
-                    RowKey.of(RowKey.Kind.ORIGIN, origin),
-                    holder.apply(link, link.deleted() ? Digest.shortened("") : link.url())));
+        .forEach((origin, link) -> add.accept(RowKey.of(RowKey.Kind.ORIGIN, origin), link));
     for (Entry row : rows) {
       String root = row.isRoot() ? domains.byId(row.draft().domainId()).rootUrl() : null;
       if (root != null) {
         RowKey.lookUpsOf(row)
-            .forEach(key -> holders.put(key, new Holder(Digest.shortened(root), null, null)));
+            .forEach(
+                key -> holders.put(key, new Holder(Digest.shortened(root), null, null, false)));
       }
     }
     return holders;
+  }
+
+  /** On other domains, a row may be compared with a link that only a visit would show. */
+  private boolean isHidden(Summary link, Caller caller) {
+    int domainId = link.code().domainId();
+    return domains.byId(domainId).isPrivate() && !access.sees(caller, domainId, link.owner());
   }
 
   private static Stream<ShortCode.Key> keysOfAllCodes(Entry row) {

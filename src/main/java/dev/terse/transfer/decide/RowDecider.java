@@ -64,8 +64,8 @@ final class RowDecider {
         .map(holders::get)
         .filter(Objects::nonNull)
         .findFirst()
+        .filter(Holder::managed)
         .map(Holder::stored)
-        .filter(link -> options.caller().manages(link.owner()))
         .map(
             link ->
                 new Decision.Change(
@@ -121,8 +121,7 @@ final class RowDecider {
     if (holder.url() == null) {
       return new Decision.Reject(
           row,
-          "The code "
-              + holder.code()
+          (holder.code() == null ? "The row's code" : "The code " + holder.code())
               + " belongs to another owner, and its destination is not public.");
     } else if (!holder.url().equals(Holder.of(row).url())) {
       return new Decision.Reject(row, whyAnotherDestination(row, holder));
@@ -141,7 +140,13 @@ final class RowDecider {
               + " for this row, with another password. To change it, give the row that code and set"
               + " update.");
     }
-    return new Decision.Skip(row, holder.code() == null ? row.draft().code() : holder.code());
+    if (holder.stored() != null) {
+      // An external ID or an added code may name a link of another domain.
+      return new Decision.Skip(row, holder.stored().code());
+    }
+    return new Decision.Skip(
+        row,
+        holder.code() == null ? row.code() : new ShortCode(row.draft().domainId(), holder.code()));
   }
 
   private static String whyAnotherDestination(Entry row, Holder holder) {

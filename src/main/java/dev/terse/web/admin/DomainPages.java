@@ -1,14 +1,16 @@
 package dev.terse.web.admin;
 
-import dev.terse.host.BlockedHosts;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.terse.access.Owners;
 import dev.terse.host.Domain;
 import dev.terse.host.DomainRegistry;
 import dev.terse.host.Domains;
 import dev.terse.host.WellKnownFiles;
-import dev.terse.report.Logos;
 import dev.terse.web.page.Form;
 import dev.terse.web.page.Frame;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -22,24 +24,21 @@ import org.springframework.web.servlet.ModelAndView;
 record DomainPages(
     Domains domains,
     DomainRegistry registry,
-    BlockedHosts blocked,
     WellKnownFiles files,
-    Logos logos) {
+    DomainForm domainForm,
+    Owners owners) {
 
-  /** With {@code edit}, it is the page of that domain. */
+  /**
+   * With {@code edit}, it is the page of that domain. {@code purpose} fills in a starting point.
+   */
   @GetMapping("/domains")
   ModelAndView domains(Form form) {
     if (form.optional("edit") == null) {
-      return new ModelAndView("app/domains", "domains", domains.all());
+      return new ModelAndView("app/domains", "domains", domains.all())
+          .addObject("purposes", Purpose.values());
     }
     Domain domain = registry.get(form.value("edit"));
-    form.prepare(
-        "domain",
-        blank -> {
-          blank.fill("rootUrl", domain.rootUrl());
-          blank.fill("notFoundUrl", domain.notFoundUrl());
-          blank.fill("expiredUrl", domain.expiredUrl());
-        });
+    form.prepare("domain", blank -> DomainForm.fill(blank, domain, Purpose.in(form)));
     Map<String, Boolean> served = new LinkedHashMap<>();
     for (String name : WellKnownFiles.NAMES) {
       String text = files.find(domain, name).orElse(null);
@@ -47,7 +46,8 @@ record DomainPages(
       form.prepare(name, blank -> blank.set(name, text));
     }
     return new ModelAndView("app/domain", "domain", domain)
-        .addObject("hasLogo", logos.has(domain))
+        .addObject("purposes", Purpose.values())
+        .addObject("unheld", owners.unheld(requireNonNullElse(domain.owners(), List.of())))
         .addObject("files", served);
   }
 
@@ -74,21 +74,14 @@ record DomainPages(
         .submit(
             () -> {
               String edited = form.optional("edit");
-              String root = form.optional("rootUrl");
-              String notFound = form.optional("notFoundUrl");
-              String expired = form.optional("expiredUrl");
-              if (edited == null) {
-                registry.register(
-                    frame.caller(),
-                    new DomainRegistry.NewDomain(form.optional("host"), root, notFound, expired));
-              } else {
-                registry.edit(
-                    frame.caller(),
-                    edited,
-                    new DomainRegistry.Fallbacks(root, notFound, expired),
-                    form::changed);
-              }
-              return Frame.goTo(frame.at("admin/domains"), edited == null ? "add" : "save");
+              Domain saved =
+                  edited == null
+                      ? registry.register(
+                          frame.caller(), form.optional("host"), domainForm.ofNewDomain(form))
+                      : registry.edit(frame.caller(), edited, domainForm.changes(form));
+              return Frame.goTo(
+                  frame.at("admin/domains").with("edit", saved.host()),
+                  edited == null ? "add" : "save");
             },
             () -> domains(form));
   }
@@ -101,31 +94,5 @@ record DomainPages(
           return Frame.goTo(frame.at("admin/domains"), "remove");
         },
         () -> domains(form));
-  }
-
-  @GetMapping("/blocked-hosts")
-  ModelAndView blockedHosts() {
-    return new ModelAndView("app/blocked-hosts", "hosts", blocked.all());
-  }
-
-  @PostMapping("/blocked-hosts")
-  ModelAndView block(Frame frame, Form form) {
-    return form.named("block")
-        .submit(
-            () -> {
-              blocked.block(frame.caller(), form.optional("host"));
-              return Frame.goTo(frame.at("admin/blocked-hosts"), "add");
-            },
-            this::blockedHosts);
-  }
-
-  @PostMapping("/blocked-hosts/remove")
-  ModelAndView unblock(Frame frame, Form form, @RequestParam String name) {
-    return form.submit(
-        () -> {
-          blocked.unblock(frame.caller(), name);
-          return Frame.goTo(frame.at("admin/blocked-hosts"), "remove");
-        },
-        this::blockedHosts);
   }
 }

@@ -1,6 +1,7 @@
 package dev.terse.web.links;
 
 import dev.terse.access.Caller;
+import dev.terse.host.Domains;
 import dev.terse.link.Link;
 import dev.terse.link.LinkView;
 import dev.terse.link.LinkViews;
@@ -17,7 +18,7 @@ import org.springframework.web.servlet.ModelAndView;
  * What the tabs of a link's page share: the heading, and the way in which their forms are saved.
  */
 @Component
-record LinkTabs(Links links, LinkViews views) {
+record LinkTabs(Links links, LinkViews views, Domains domains) {
   Link find(Frame frame, Form form, String code) {
     return links.get(frame.caller(), form.optional("domain"), code);
   }
@@ -26,6 +27,7 @@ record LinkTabs(Links links, LinkViews views) {
     LinkView view = views.of(link, caller);
     return new ModelAndView("app/link-" + tab, "link", view)
         .addObject("tab", tab)
+        .addObject("home", domains.byId(link.domainId()))
         .addObject("editing", caller.manages(view.owner()) && !link.isDeleted())
         .addObject("onLocalhost", Site.isLoopback(view.domain()));
   }

@@ -4,7 +4,6 @@ import dev.terse.code.ShortCode;
 import dev.terse.host.Domains;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Problem;
-import dev.terse.report.Logos;
 import dev.terse.report.QrPictures;
 import dev.terse.report.QrStyle;
 import dev.terse.web.page.Preferences;
@@ -22,7 +21,7 @@ import tools.jackson.core.JacksonException;
  * request.
  */
 @Component
-record QrPreviews(QrPictures pictures, Logos logos, Domains domains, Preferences preferences) {
+record QrPreviews(QrPictures pictures, Domains domains, Preferences preferences) {
   /** The API does not count scans by default, because that changes the address in the code. */
   private static final QrStyle.Query DEFAULT =
       new QrStyle.Query("png", 2048, "#000000", "#ffffff", 4, false, true);
@@ -44,7 +43,7 @@ record QrPreviews(QrPictures pictures, Logos logos, Domains domains, Preferences
   }
 
   boolean hasLogo(ShortCode code) {
-    return logos.has(domains.byId(code.domainId()));
+    return domains.byId(code.domainId()).logoVersion() != null;
   }
 
   /** Null if this code cannot be drawn, which must not fail the page around it. */

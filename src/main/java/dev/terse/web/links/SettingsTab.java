@@ -25,6 +25,7 @@ import org.springframework.web.servlet.ModelAndView;
 @Controller
 @RequestMapping("/app/links/{code}")
 record SettingsTab(
+    LinkAccess access,
     LinkTabs tabs,
     LinkForm linkForm,
     SingleEdits edits,
@@ -36,7 +37,15 @@ record SettingsTab(
   ModelAndView show(Frame frame, Form form, @PathVariable String code) {
     Caller caller = frame.caller();
     Link link = tabs.find(frame, form, code);
-    ModelAndView page = tabs.page("settings", caller, link).addObject("domains", domains.all());
+    ModelAndView page =
+        tabs.page("settings", caller, link)
+            .addObject(
+                "domains",
+                domains.all().stream()
+                    .filter(
+                        domain ->
+                            access.refusalOfCode(caller, link.domainId(), domain.id()) == null)
+                    .toList());
     if (!caller.manages(link.settings().owner())) {
       return page;
     }
@@ -67,7 +76,7 @@ record SettingsTab(
     UnaryOperator<Link> change =
         link -> {
           LinkPatch patch =
-              linkForm.toPatch(caller, form, LinkAccess.editable(caller, link).settings());
+              linkForm.toPatch(caller, form, access.editable(caller, link).settings());
           String alias =
               form.changed("alias") ? Input.required("alias", LinkForm.code(form)) : null;
           return edits.edit(caller, link, patch, alias);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.code.ShortCode;
+import dev.terse.host.Domain;
 import dev.terse.host.Domains;
 import dev.terse.link.Link;
 import dev.terse.link.LinkView;
@@ -83,6 +84,9 @@ record ShortenPage(
     if (!form.touches("domain", "copy")) {
       form.set("domain", preferences.domain(Preferences.Name.LAST_DOMAIN, request));
     }
+    if (form.optional("copy") == null) {
+      preselect(caller, form);
+    }
     // A page's title, which the bookmarklet sends, may be longer than a link's and hold line
     // breaks.
     form.set(
@@ -90,6 +94,25 @@ record ShortenPage(
         Input.cut(form.value("title").replaceAll("[\\p{Cc}\\s]+", " "), Setting.MAX_TITLE));
     LinkView original = form.optional("copy") == null ? null : copy(caller, form);
     return page(caller, form, request).addObject("original", original);
+  }
+
+  /**
+   * Chooses a domain that the caller may use. A go-link usually passes on what follows its code.
+   */
+  private void preselect(Caller caller, Form form) {
+    List<Domain> offered = domains.admitting(caller);
+    offered.stream()
+        .filter(domain -> domain.host().equals(form.value("domain")))
+        .findAny()
+        .or(() -> offered.stream().findFirst())
+        .ifPresent(
+            domain -> {
+              form.set("domain", domain.host());
+              if (domain.staffOnly()) {
+                form.set("forwardPath", true);
+                form.set("forwardQuery", true);
+              }
+            });
   }
 
   private LinkView copy(Caller caller, Form form) {
@@ -134,7 +157,7 @@ record ShortenPage(
 
   private ModelAndView page(Caller caller, Form form, HttpServletRequest request) {
     ModelAndView page =
-        new ModelAndView("app/shorten", "domains", domains.all())
+        new ModelAndView("app/shorten", "domains", domains.admitting(caller))
             .addObject(
                 "campaigns",
                 caller.can(Permission.READ) ? finder.campaignValues(caller) : Map.of());

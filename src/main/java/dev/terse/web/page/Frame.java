@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.destination.DotSegments;
+import dev.terse.destination.Percent;
+import dev.terse.host.StaffPath;
 import dev.terse.link.LinkView;
 import dev.terse.platform.http.Json;
 import dev.terse.platform.http.Site;
@@ -60,6 +62,11 @@ public record Frame(
     return link(link.code(), link.domain(), below);
   }
 
+  /** The list of a staff-only domain's links, or something below it. */
+  public Address directory(String host, String below) {
+    return at("directory/" + Percent.COMPONENT.encode(host) + below);
+  }
+
   /** The dialog for the QR code of one code. */
   public Address qr(String code, String domain) {
     return at("qr/style").with("code", code).with("domain", domain);
@@ -67,8 +74,10 @@ public record Frame(
 
   /** Only a page of this app is accepted, or a form could send people anywhere. */
   public Address own(String next) {
-    boolean own =
-        next.matches("/app/[a-z?][!-~]{0,8000}") && !DotSegments.mayBeIn(next.split("[?#]", 2)[0]);
+    String path = next.split("[?#]", 2)[0];
+    // A link may put a staff visit's path into a query, where escaped slashes divide no segments.
+    String segments = StaffPath.of(path) == null ? path : path.replaceAll("(?i)%2F|%5C|%3B|;", "_");
+    boolean own = next.matches("/app/[a-z?][!-~]{0,8000}") && !DotSegments.mayBeIn(segments);
     return at(own ? next.substring("/app/".length()) : "");
   }
 

@@ -35,6 +35,14 @@ final class PlainWords {
         This code is taken. Capital and small letters count as the same.
       ^alias is a reserved word.*
         This word is reserved for Terse’s own pages. Choose another code.
+      ^alias starts with a reserved word.*
+        The word before the slash is reserved for Terse’s own pages. Choose another one.
+      ^owners has a fault in name (\\d+): owner
+        Name $1
+      ^owners may have at most.*
+        List at most 1,000 owners.
+      ^staffOnly cannot
+        This cannot
       ^alias must not have an empty segment.*
         A code needs a word after each slash, such as team/jobs.
       ^alias lies under a code of another owner.*

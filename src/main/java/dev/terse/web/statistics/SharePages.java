@@ -58,7 +58,9 @@ record SharePages(Shares shares, SharedCharts charts, ChartPanel panel) {
       form.set("timeZone", requireNonNullElse(opened.share().filter().timeZone(), "UTC"));
     }
     ModelAndView page =
-        new ModelAndView("app/shared", "name", opened.share().name()).addObject("shared", true);
+        new ModelAndView("app/shared", "name", opened.share().name())
+            .addObject("shared", true)
+            .addObject("face", opened.domain().face());
     return panel.addTo(page, frame.at("shared/" + token), form, () -> charts.of(opened, form));
   }
 }

@@ -48,7 +48,8 @@ final class SharedCharts {
           .build();
 
   /** It holds the keeper's rights, because the figures must shrink as soon as those do. */
-  private record View(UUID share, Set<Permission> rights, String period) {}
+  private record View(
+      UUID share, Set<Permission> rights, List<Integer> hiddenDomains, String period) {}
 
   private record Figures(Charts charts, Duration took) {
     Duration lifetime() {
@@ -82,7 +83,12 @@ final class SharedCharts {
   /** The form chooses only the period. The links come from the stored filter alone. */
   Charts of(Shares.Opened opened, Form form) {
     String period = Period.FIELDS.stream().map(form::value).toList() + form.zone().getId();
-    View view = new View(opened.share().id(), opened.keeper().granted(), Digest.hex(period));
+    View view =
+        new View(
+            opened.share().id(),
+            opened.keeper().granted(),
+            opened.links().hiddenDomains(),
+            Digest.hex(period));
     Figures figures = recent.getIfPresent(view);
     if (figures == null) {
       try (var unused = permits.take(view.share(), reads.timeLeft())) {

@@ -13,6 +13,7 @@ import dev.terse.link.LinkView;
 import dev.terse.link.LinkViews;
 import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilter;
+import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkFinder;
 import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.Setting;
@@ -37,6 +38,7 @@ record Actions(
     Links links,
     LinkViews views,
     LinkFinder finder,
+    LinkFilters filters,
     Domains domains,
     DestinationPolicy destinations) {
   private static final int MAX_LISTED = 1000;
@@ -177,8 +179,8 @@ record Actions(
         .put("clicks", clicks(link));
   }
 
-  private static LinkFilter live(Caller caller) {
-    return LinkFilter.reachableBy(caller).deleted(false);
+  private LinkFilter live(Caller caller) {
+    return filters.reachableBy(caller).deleted(false);
   }
 
   private static @Nullable String nameOf(Domain domain) {

@@ -238,6 +238,18 @@ class CellsTest {
 
   @Test
   @Order(2)
+  void noDomainCanBeForStaffOnly() {
+    assertThat(
+            admin
+                .post("/api/v1/domains", "{'host':'go','staffOnly':true}")
+                .expect(400)
+                .text("detail"))
+        .contains("cells");
+    admin.get("/api/v1/domains/go").expect(404);
+  }
+
+  @Test
+  @Order(2)
   void aMultipartFormGoesToTheHomeCell() {
     for (int i = 0; i < 20; i++) {
       Reply made = Multipart.post(admin, "/shorten", "url=multipart.example/" + i).expect(201);

@@ -39,12 +39,13 @@ class RowDeciderTest {
     ShortCode code = new ShortCode(1, "docs");
     String owner = words.contains("foreign") ? "other" : EDITOR.owner();
     Summary link = new Summary(7, code, owner, false, url, true, 100, null);
-    Holder holder = new Holder(words.contains("hidden") ? null : url, "docs", link);
+    Holder holder =
+        new Holder(words.contains("hidden") ? null : url, "docs", link, EDITOR.manages(owner));
     Map<RowKey, Holder> holders = new HashMap<>();
     holders.put(RowKey.of(code.exactKey()), holder);
     holders.put(RowKey.of(new ExternalId(owner, "sku")), holder);
     if (words.contains("rooted")) {
-      holders.put(RowKey.of(RowKey.Kind.ROOT, 1), new Holder(url, null, null));
+      holders.put(RowKey.of(RowKey.Kind.ROOT, 1), new Holder(url, null, null, false));
     }
     Caller caller =
         words.contains("admin") ? new Caller(null, null, Set.of(Permission.ADMIN)) : EDITOR;

@@ -88,8 +88,8 @@ public enum Layout {
           .adapts(Adapters::golink)
           .warnsWithout(
               Column.OTHER_CODES,
-              "golink ignores hyphens in names, and Terse does not. Add a code for any other"
-                  + " spelling that people use.")),
+              "golink ignores hyphens in names, and Terse does so only on a staff-only domain. On"
+                  + " any other, add a code for each spelling that people use.")),
   NETLIFY(
       new Facts("Netlify")
           .with(FORWARDS_QUERIES, HAS_ROOT_ROWS)
