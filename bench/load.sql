@@ -1,7 +1,9 @@
 -- Fills a database that Terse has migrated with :links links. One in 10 has a title and a tag, and
 -- one in 1,000 a year of statistics, with clicks that fall off by rank. Of every 1,000, one each is
 -- disabled, expired, scheduled and used up, and ten have an expiry that is still to come.
+-- The links after the number :first_domain, if that is given, are on domain 2.
 \set ON_ERROR_STOP
+\if :{?first_domain} \else \set first_domain :links \endif
 set maintenance_work_mem = '1GB';
 set work_mem = '256MB';
 
@@ -30,7 +32,7 @@ alter table link drop constraint link_pkey, drop constraint link_id_key;
 
 insert into link (id, created_at, domain_id, redirect_status, forward_query, disabled, deleted, reuse_key, code, url,
   owner, created_by, title, tags, words, expires_at, starts_at, max_visits, visits)
-select n, now() - interval '400 days' + n * interval '1 second', 1, 302, false, n % 1000 = 1, false,
+select n, now() - interval '400 days' + n * interval '1 second', 1 + (n > :first_domain)::int, 302, false, n % 1000 = 1, false,
   case when n % 10 <> 0 then md5(n::text)::uuid end, code_of(n),
   'https://site' || n % 5000 || '.example/articles/' || left(md5(n::text), 12) || '?utm_source=news',
   'owner' || n % 7, 'load', case when n % 10 = 0 then 'Article ' || n end,
