@@ -18,8 +18,6 @@ public record Owners(JdbcClient sql, Clock clock) {
       select owner, name, null, role, 2 from api_key where person_id is null and coalesce(expires_at > :now, true)
       """;
 
-  private static final String EDITS = "role not in ('VIEWER', 'CREATOR')";
-
   /** An owner name, and the name of a person or a key that has it. */
   public record Owner(String owner, String name) {}
 
@@ -85,10 +83,10 @@ public record Owners(JdbcClient sql, Clock clock) {
             """
             select * from (
               select distinct on (owner) owner, name from (%s) holders
-              where %s and %s order by owner, rank, name) owners
+              where role not in ('VIEWER', 'CREATOR') and %s order by owner, rank, name) owners
             order by lower(name), owner limit %s
             """
-                .formatted(HOLDERS, EDITS, condition, limit))
+                .formatted(HOLDERS, condition, limit))
         .param("now", Times.toSql(clock.instant()))
         .param("text", text)
         .query((row, n) -> new Owner(row.getString(1), row.getString(2)))

@@ -86,7 +86,8 @@ record Ageing(
   }
 
   private void addToDay(Slot day, List<RollUp> quarters) {
-    Breakdown breakdown = RollUp.sum(day, quarters).breakdown();
+    Breakdown breakdown = new Breakdown();
+    quarters.forEach(quarter -> breakdown.add(quarter.breakdown()));
     sql.queryForList(
             "select details from click_day where link_id = ? and start = to_timestamp(?)",
             String.class,

@@ -74,23 +74,25 @@ record Sums(JdbcClient sql, ClickTotals totals) {
    */
   String scopeOf(LinkFilter filter) {
     List<Integer> hidden = filter.hiddenDomains();
-    if (filter.isUnfiltered() && hidden.isEmpty()) {
+    if (!filter.isUnfiltered()) {
+      return linksOf(filter);
+    } else if (hidden.isEmpty()) {
       return "link_id = " + ALL;
     }
-    List<Integer> built = filter.isUnfiltered() ? domainsWhere("next_day is null") : List.of();
-    if (filter.isUnfiltered() && built.containsAll(hidden)) {
-      LinkFilter own = filter.ownAmongHidden();
-      List<Long> links =
-          sql.sql(own.idQuery() + " limit " + MAX_OWN_LINKS)
-              .params(own.parameters())
-              .query((row, n) -> row.getLong(1))
-              .list();
-      if (links.size() < MAX_OWN_LINKS) {
-        List<Long> seen = parts(built.stream().filter(domain -> !hidden.contains(domain)).toList());
-        return among(Stream.concat(seen.stream(), links.stream()).toList());
-      }
+    List<Integer> built = domainsWhere("next_day is null");
+    if (!built.containsAll(hidden)) {
+      return linksOf(filter);
     }
-    return "link_id in (" + filter.idQuery() + ")";
+    LinkFilter own = filter.ownAmongHidden();
+    List<Long> links =
+        sql.sql(own.idQuery() + " limit " + MAX_OWN_LINKS)
+            .params(own.parameters())
+            .query((row, n) -> row.getLong(1))
+            .list();
+    List<Long> seen = parts(built.stream().filter(domain -> !hidden.contains(domain)).toList());
+    return links.size() < MAX_OWN_LINKS
+        ? among(Stream.concat(seen.stream(), links.stream()).toList())
+        : linksOf(filter);
   }
 
   /** The same, but always for the rows of single links. */

@@ -47,11 +47,12 @@ public final class Likeness {
    */
   public static List<String> rank(String typed, Collection<String> candidates) {
     Set<String> slips = slipsOf(typed);
+    Set<String> pieces = trigrams(typed);
     ToDoubleFunction<String> score =
         code ->
             (slips.contains(code) ? 1 : 0)
                 + (code.startsWith(typed) || code.endsWith(typed) ? ENOUGH : 0)
-                + overlap(trigrams(typed), trigrams(code));
+                + overlap(pieces, trigrams(code));
     return candidates.stream()
         .distinct()
         .filter(code -> score.applyAsDouble(code) >= ENOUGH)

@@ -31,11 +31,10 @@ import org.springframework.stereotype.Component;
 public final class Domains {
 
   private final Site site;
-  private volatile Known known = new Known(Map.of(), Map.of(), List.of());
+  private volatile Known known = new Known(Map.of(), Map.of());
 
   /** The default domain stands in {@code byHost} under every host that the base URL has had. */
-  private record Known(
-      Map<Integer, Domain> byId, Map<String, Domain> byHost, List<Domain> privateOnes) {}
+  private record Known(Map<Integer, Domain> byId, Map<String, Domain> byHost) {}
 
   /** A path below a domain's root, which starts with a slash. */
   record OwnPath(Domain domain, String path) {}
@@ -70,7 +69,7 @@ public final class Domains {
     for (String host : sql.queryForList("select host from base_host", String.class)) {
       byHost.putIfAbsent(host, byId.get(Domain.DEFAULT_ID));
     }
-    known = new Known(byId, byHost, byId.values().stream().filter(Domain::isPrivate).toList());
+    known = new Known(byId, byHost);
   }
 
   private Domain read(ResultSet row) throws SQLException {
@@ -90,7 +89,7 @@ public final class Domains {
   }
 
   public List<Domain> privateOnes() {
-    return known.privateOnes();
+    return known.byId().values().stream().filter(Domain::isPrivate).toList();
   }
 
   public List<Domain> staffOnly() {
@@ -159,7 +158,7 @@ public final class Domains {
   /** A name such as "go" can have no public certificate, and people type it without a port. */
   private String rootOf(Domain domain) {
     Destination base = site.base();
-    return domain.staffOnly() && !domain.host().matches(".*[.:].*")
+    return domain.staffOnly() && !domain.host().contains(".") && !domain.host().contains(":")
         ? "http://" + domain.host()
         : base.scheme() + "://" + domain.host() + (base.port() < 0 ? "" : ":" + base.port());
   }

@@ -23,6 +23,11 @@ public record StaffPath(String host, String path) {
         parts.length == 1 ? "/" : "/" + parts[1]);
   }
 
+  /** The path of a staff-only domain's directory, below the base URL. */
+  public static String directoryOf(String host) {
+    return "/app/directory/" + Percent.COMPONENT.encode(host);
+  }
+
   /** The path below the base URL. */
   @Override
   public String toString() {

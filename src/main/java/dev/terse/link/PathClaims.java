@@ -146,7 +146,8 @@ public record PathClaims(JdbcTemplate sql, CodePaths paths, Domains domains) {
   private void refuseLaterRivals(List<Claim> claims, Map<Integer, Problem> refusals) {
     for (int n = 0; n < claims.size(); n++) {
       Claim claim = claims.get(n);
-      for (int earlier = 0; earlier < n && claim.touchesPaths() && !isExempt(claim); earlier++) {
+      boolean contested = claim.touchesPaths() && !isExempt(claim);
+      for (int earlier = 0; contested && earlier < n; earlier++) {
         Claim rival = claims.get(earlier);
         if (rival.owner().equals(claim.owner()) || refusals.containsKey(earlier)) {
           continue;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.SignIns;
 import dev.terse.access.oidc.SingleSignOn;
-import dev.terse.destination.Percent;
+import dev.terse.host.StaffPath;
 import dev.terse.link.visit.LooseCodes;
 import dev.terse.link.visit.Target;
 import dev.terse.platform.http.Input;
@@ -63,7 +63,7 @@ record StaffVisits(
    * The path and the query of the directory, or of the page that says that there is no such link.
    */
   String appPage(Visit visit) {
-    String directory = "/app/directory/" + Percent.COMPONENT.encode(visit.domain().host());
+    String directory = StaffPath.directoryOf(visit.domain().host());
     return visit.code().text().isEmpty()
         ? directory + "?" + requireNonNullElse(visit.query(), "")
         : directory

@@ -8,7 +8,6 @@ import dev.terse.code.ShortCode;
 import dev.terse.host.Domains;
 import dev.terse.platform.store.LateIndexes;
 import dev.terse.platform.store.LateIndexes.Index;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -82,24 +81,25 @@ public record LooseCodes(JdbcClient sql, Domains domains) implements LateIndexes
    * slip away, and those that share the longest start or the longest end with the typed one.
    */
   public List<Found> near(ShortCode typed) {
-    List<String> queries = new ArrayList<>(List.of(exactly(typed)));
-    for (String form : List.of("%s", "reverse(%s)")) {
-      String key = form.formatted(LOOSE);
-      String wanted = form.formatted(":typed::text");
-      queries.add(
-          codesWhere(
-              typed, "%1$s >= %2$s order by %1$s limit %3$s".formatted(key, wanted, NEIGHBOURS)));
-      queries.add(
-          codesWhere(
-              typed,
-              "%1$s < %2$s order by %1$s desc limit %3$s".formatted(key, wanted, NEIGHBOURS)));
-    }
+    List<String> queries =
+        List.of(
+            exactly(typed),
+            neighbours(typed, LOOSE, ":typed::text"),
+            neighbours(typed, BACKWARDS, "reverse(:typed::text)"));
     Map<String, List<Found>> found =
         find(typed, queries, Likeness.slipsOf(typed.loose())).stream()
             .collect(Collectors.groupingBy(each -> each.code().loose()));
     return Likeness.rank(typed.loose(), found.keySet()).stream()
         .flatMap(loose -> requireNonNull(found.get(loose)).stream())
         .toList();
+  }
+
+  /** The codes on each side of a value, in the index that has this key. */
+  private static String neighbours(ShortCode typed, String key, String value) {
+    return Stream.of(
+            "%1$s >= %2$s order by %1$s limit %3$s", "%1$s < %2$s order by %1$s desc limit %3$s")
+        .map(side -> codesWhere(typed, side.formatted(key, value, NEIGHBOURS)))
+        .collect(joining(" union "));
   }
 
   private static String exactly(ShortCode typed) {

@@ -36,7 +36,7 @@ record OpenSearch(Domains domains, Site site) {
         <ShortName>%s</ShortName>
         <Description>Go-links on %s</Description>
         <InputEncoding>UTF-8</InputEncoding>
-        <Url type="text/html" method="get" template="%s/app/directory/%s/open?q={searchTerms}"/>
+        <Url type="text/html" method="get" template="%s%s/open?q={searchTerms}"/>
       </OpenSearchDescription>
       """;
 
@@ -53,7 +53,7 @@ record OpenSearch(Domains domains, Site site) {
                 Input.cut(name, MAX_SHORT_NAME),
                 name,
                 HtmlUtils.htmlEscape(site.url(), UTF_8.name()),
-                Percent.COMPONENT.encode(name)));
+                StaffPath.directoryOf(name)));
   }
 
   /**

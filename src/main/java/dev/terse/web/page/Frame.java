@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.terse.access.Caller;
 import dev.terse.access.Permission;
 import dev.terse.destination.DotSegments;
-import dev.terse.destination.Percent;
 import dev.terse.host.StaffPath;
 import dev.terse.link.LinkView;
 import dev.terse.platform.http.Json;
@@ -64,7 +63,7 @@ public record Frame(
 
   /** The list of a staff-only domain's links, or something below it. */
   public Address directory(String host, String below) {
-    return at("directory/" + Percent.COMPONENT.encode(host) + below);
+    return Address.of(site.path() + StaffPath.directoryOf(host) + below);
   }
 
   /** The dialog for the QR code of one code. */
