@@ -2,10 +2,12 @@ package dev.terse.redirect;
 
 import static dev.terse.testing.Cell.word;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.terse.host.Domains;
 import dev.terse.platform.store.LateIndexes;
+import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Database;
 import dev.terse.testing.Login;
@@ -301,5 +303,46 @@ class StaffVisitTest {
     link("pay-roll", "");
     assertThat(member.get("/app/new?alias=payroll&domain=" + host).body())
         .contains("already opens the go-link “pay-roll”");
+  }
+
+  @Test
+  void aStaffVisitFollowsRules() {
+    link("help", "'rules':[{'when':{'language':['de']},'url':'de.example'}]");
+    assertThat(member.with("Accept-Language", "de").get(root + "/help").location())
+        .isEqualTo("https://de.example/");
+  }
+
+  @Test
+  void theDefaultDomainCanBeForStaffUnderABasePathButNotWithCells() {
+    Database own = new Database();
+    try (Node based = new Node(own, "terse.base-url=http://s.example/s")) {
+      based.admin.shorten("{'url':'to.example','alias':'on-call'}");
+      based.admin.patch("/api/v1/domains/s.example", "{'staffOnly':true}").expect(200);
+      assertThat(based.admin.get("/api/v1/audit?action=domain").each("subject"))
+          .containsExactly("s.example is for staff only");
+      assertThat(based.browser.get("/s/oncall").location())
+          .isEqualTo("http://s.example/s/app/go/s.example/oncall");
+      Client staff = Login.of(based.keyless, Node.ADMIN_KEY).client();
+      assertThat(staff.get("/s/app/go/s.example/oncall").location())
+          .isEqualTo("https://to.example/");
+      assertThat(staff.get("/s/app/go/s.example/onkall").expect(404).body())
+          .contains("href=\"/s/app/go/s.example/on-call\"");
+      assertThat(staff.get("/s/app/go/s.example/app").location()).isEqualTo("/s/app/");
+    }
+    assertThatThrownBy(() -> new Node(own, "terse.cells=b_").close())
+        .hasStackTraceContaining("while a domain is for staff only");
+  }
+
+  @Test
+  void aChangeOfPurposeReachesAnotherNode() {
+    link("plan", "");
+    try (Node other = new Node(database)) {
+      Client viewer = other.as("viewer", word());
+      viewer.get(api("plan", "")).expect(200);
+      admin.patch("/api/v1/domains/" + host, "{'private':true,'staffOnly':false}").expect(200);
+      Cell.withinTwoSeconds(() -> viewer.get(api("plan", "")).expect(404));
+      assertThat(other.browser.with("Host", host).get("/plan").location())
+          .isEqualTo("https://to.example/plan");
+    }
   }
 }
