@@ -3,7 +3,11 @@ import { all, enhance, make, on } from "./dom.js";
 import { isUnsaved } from "./unsaved.js";
 
 // Some browsers keep a whole page for Back. Its forms would then act on what is no longer so.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+let stale = false;
+addEventListener("pageshow", ({ persisted }) => {
+  stale = persisted;
+  if (stale) location.reload();
+});
 
 // A reload must not send a refused form again, open its dialog again, or repeat "Saved".
 const refused = document.body.dataset.posted === "true" && document.referrer.startsWith(`${location.origin}/`);
@@ -20,7 +24,8 @@ addEventListener("beforeunload", (event) => {
     (form) => form !== sent && !form.closest("dialog:not([open])") && isUnsaved(form),
   );
   sent = undefined;
-  if (unsaved.length > 0) event.preventDefault();
+  // The person has left a stale page once already, and must not be asked whether to keep it.
+  if (unsaved.length > 0 && !stale) event.preventDefault();
 });
 on("input", "[data-guard]", (form) =>
   form.querySelector(".unsaved-note")?.replaceChildren(isUnsaved(form) ? "You have unsaved changes." : ""),

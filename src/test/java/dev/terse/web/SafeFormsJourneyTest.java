@@ -79,6 +79,22 @@ class SafeFormsJourneyTest extends Journey {
     assertThat(link(code).body()).doesNotContain("maxVisits");
   }
 
+  /** Whether Chromium keeps a page whole depends on timing, so this sends its event by script. */
+  @Test
+  void aPageThatWasKeptWholeIsLoadedAgainWithoutAWarning() {
+    open("/app/new");
+    browser.fill("url", Cell.url());
+    browser.leave(
+        () ->
+            browser.driver.executeScript(
+                """
+                addEventListener('beforeunload', event => { sessionStorage.warned = event.defaultPrevented });
+                dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))
+                """));
+    assertThat(browser.driver.executeScript("return sessionStorage.warned")).isEqualTo("false");
+    assertThat(browser.value("#url")).isEmpty();
+  }
+
   @Test
   void backDoesNotTickTheLinksThatMovedIntoThoseRows() {
     List<String> codes = Stream.generate(() -> make("")).limit(5).toList();
