@@ -1,5 +1,6 @@
 package dev.terse.destination;
 
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -8,14 +9,17 @@ import java.util.regex.Pattern;
  * the destination's path.
  */
 public final class ForwardedPath {
-  /** In a path, the parser has escaped the braces. */
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{path}|%7[Bb]path%7[Dd]");
+  /**
+   * In a path, the parser has escaped the braces. A query or a fragment may also have {@code
+   * {/path}}, which brings its own slash unless the rest is empty.
+   */
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{/?path}|%7[Bb]path%7[Dd]");
 
   private ForwardedPath() {}
 
   /** The destination with each placeholder as people type it. */
   public static String readable(String href) {
-    return PLACEHOLDER.matcher(href).replaceAll("{path}");
+    return PLACEHOLDER.matcher(href).replaceAll(found -> hasSlash(found) ? "{/path}" : "{path}");
   }
 
   /**
@@ -51,7 +55,9 @@ public final class ForwardedPath {
         // In a URL with no host, a slash at the start of the path could add one.
         String text =
             inQuery ? Percent.COMPONENT.encode(rest) : segments(rest, hasHost || at > fragment);
-        out.append(href, copied, at).append(text);
+        out.append(href, copied, at)
+            .append(hasSlash(found) && !rest.isEmpty() ? "/" : "")
+            .append(text);
         copied = found.end();
       }
     }
@@ -65,6 +71,10 @@ public final class ForwardedPath {
       throw new RefusedUrl("would make the destination longer than 65,536 bytes");
     }
     return out.toString();
+  }
+
+  private static boolean hasSlash(MatchResult placeholder) {
+    return placeholder.group().startsWith("{/");
   }
 
   private static String segments(String rest, boolean keepSlashes) {

@@ -52,6 +52,10 @@ class ForwardPathTest {
           https://a.example/?q={path}        | /CORP%5Cuser     | https://a.example/?q=CORP%5Cuser
           https://a.example/?q={path}        | /cd%20x%5C..%5Cy | https://a.example/?q=cd%20x%5C..%5Cy
           https://a.example/users            | /CORP%5Cuser     | https://a.example/users/CORP%5Cuser
+          https://a.example/#/a{/path}       | ''               | https://a.example/#/a
+          https://a.example/#/a{/path}       | /b/c             | https://a.example/#/a/b/c
+          https://a.example/?q=a{/path}      | /b&c             | https://a.example/?q=a/b%26c
+          myapp:{/path}                      | //host           | myapp:/%2Fhost
           mailto:{path}@a.example            | /x@b.example,y   | mailto:x%40b.example%2Cy@a.example
           myapp://                           | /host            | myapp:///host
           myapp:/{path}                      | //host           | myapp:/%2Fhost
