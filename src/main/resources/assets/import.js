@@ -10,6 +10,8 @@ const chosenFile = () => uploadForm.elements.file.files[0];
 
 // The column number that the person gave each field. An empty one means that the field is not read.
 const mapping = new Map();
+// The number of the workbook's tab that the mapping is for.
+let tab;
 let upload;
 let previewId;
 
@@ -17,6 +19,7 @@ function send(dryRun) {
   const options = new URLSearchParams(new FormData(uploadForm));
   for (const { name } of uploadForm.querySelectorAll("[type=hidden]")) options.delete(name);
   options.set("dryRun", dryRun);
+  if (tab) options.set("tab", tab);
   for (const [field, number] of mapping) options.set(`column.${field}`, number);
   // Import stays off from its click until something changes, so a double click sends once.
   importButton.disabled = !dryRun;
@@ -73,7 +76,10 @@ uploadForm.addEventListener("keydown", (event) => {
 });
 
 uploadForm.addEventListener("change", ({ target }) => {
-  if (target.type === "file") mapping.clear();
+  if (target.type === "file") {
+    mapping.clear();
+    tab = undefined;
+  }
   if (chosenFile()) send(true);
 });
 
@@ -84,19 +90,29 @@ on("drop", ".drop", (_, event) => {
   uploadForm.elements.file.dispatchEvent(new Event("change", { bubbles: true }));
 });
 
-// The next preview replaces the column's field, and then gives it the focus back.
-let chosenColumn;
+// The next preview replaces the menu that was changed, and then gives it the focus back.
+let changedMenu;
+function previewAfter(menu) {
+  changedMenu = menu.id;
+  tab = document.getElementById("tab")?.value;
+  uploadForm.requestSubmit(previewButton);
+}
+
+on("change", "#tab", (target) => {
+  mapping.clear();
+  previewAfter(target);
+});
+
 on("change", "#columns select", (target) => {
-  chosenColumn = target.id;
   const { field, number } = target.dataset;
   if (field) mapping.set(field, "");
   if (target.value) mapping.set(target.value, number);
-  uploadForm.requestSubmit(previewButton);
+  previewAfter(target);
 });
 
 // A failure that an option settles opens the fold which holds that option.
 document.addEventListener("htmx:afterSettle", () => {
-  if (document.activeElement === document.body) document.getElementById(chosenColumn)?.focus();
+  if (document.activeElement === document.body) document.getElementById(changedMenu)?.focus();
   if (uploadForm.elements[document.getElementById("report").dataset.parameter])
     document.getElementById("options").open = true;
 });

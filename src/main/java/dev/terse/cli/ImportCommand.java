@@ -74,6 +74,12 @@ final class ImportCommand extends Action {
   @Nullable String layout;
 
   @Option(
+      names = "--tab",
+      paramLabel = "<name|number>",
+      description = "A workbook's sheet. Default: the first that holds links.")
+  @Nullable String tab;
+
+  @Option(
       names = "--column",
       paramLabel = "<field=header>",
       description =
@@ -92,7 +98,7 @@ final class ImportCommand extends Action {
     // A refusal in the middle of an upload would look like a broken connection.
     api().get("/api/v1/domains");
     ObjectNode options =
-        given("dryRun", "domain", "owner", "dateOrder", "timeZone", "encoding", "layout");
+        given("dryRun", "domain", "owner", "dateOrder", "timeZone", "encoding", "layout", "tab");
     // An older server does not know update, so it is sent only if it is set.
     options.put("update", update ? true : null);
     columns.forEach((field, header) -> options.put("column." + field, header));

@@ -145,11 +145,23 @@ public record ShortCode(int domainId, String text) {
 
   /** Removes differences of letter case, and the variation selector that keyboards add to emoji. */
   public static String fold(String text) {
-    if (text.chars().allMatch(c -> c < 0x80)) {
+    if (isAscii(text)) {
       return text.toLowerCase(Locale.ROOT);
     }
     String decomposed = Normalizer.normalize(text.replace("\uFE0F", ""), Normalizer.Form.NFD);
     return compose(UCharacter.foldCase(decomposed, true));
+  }
+
+  /**
+   * Every code that is stored or visited comes here several times, and a stream would be slower.
+   */
+  public static boolean isAscii(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (text.charAt(at) >= 0x80) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** What is left of a go-link's code without letter case, hyphens, underscores and dots. */

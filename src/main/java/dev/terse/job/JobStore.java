@@ -179,12 +179,14 @@ public final class JobStore implements People.OwnerUsage {
   private <R extends Report<R>> Stored<R> read(
       Kind<R> kind, String condition, @Nullable Object... values) {
     String query =
-        "select report, additions, seen_at < now() - interval '20 seconds' from import_job where ";
+        "select report, additions, later_additions, seen_at < now() - interval '20 seconds' from"
+            + " import_job where ";
     RowMapper<Stored<R>> reader =
         (row, n) -> {
           ObjectNode fields = (ObjectNode) Json.MAPPER.readTree(row.getString(1));
           fields.setAll((ObjectNode) Json.MAPPER.readTree(row.getString(2)));
-          return new Stored<>(Json.MAPPER.treeToValue(fields, kind.type()), row.getBoolean(3));
+          fields.setAll((ObjectNode) Json.MAPPER.readTree(row.getString(3)));
+          return new Stored<>(Json.MAPPER.treeToValue(fields, kind.type()), row.getBoolean(4));
         };
     return sql.query(query + condition, reader, values).stream()
         .findAny()
@@ -194,14 +196,18 @@ public final class JobStore implements People.OwnerUsage {
 
   private <R extends Report<R>> void save(Kind<R> kind, R report) {
     ObjectNode fields = Json.MAPPER.valueToTree(report);
-    ObjectNode additions = fields.deepCopy().retain(kind.additions());
+    List<String> first = kind.additions().sinceFirstRelease();
+    List<String> second = kind.additions().sinceSecondRelease();
+    ObjectNode additions = fields.deepCopy().retain(first);
+    ObjectNode later = fields.deepCopy().retain(second);
     sql.update(
         """
-        update import_job set report = ?::json, additions = ?::json, seen_at = clock_timestamp()
+        update import_job set report = ?::json, additions = ?::json, later_additions = ?::json, seen_at = clock_timestamp()
         where id = ?
         """,
-        fields.remove(kind.additions()).toString(),
+        fields.remove(first).remove(second).toString(),
         additions.toString(),
+        later.toString(),
         report.id());
   }
 

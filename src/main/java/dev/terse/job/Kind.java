@@ -9,14 +9,20 @@ import java.util.List;
  * @param name stored with each job, and used in messages
  * @param atOnce how many run at the same time on one node
  * @param capacity how many may run or wait on one node
- * @param additions the fields of its report that a node of the first release would refuse, which
- *     have a column of their own
  */
 public record Kind<R extends Report<R>>(
     String name,
     Class<R> type,
     int atOnce,
     int capacity,
-    List<String> additions,
+    Additions additions,
     Audit.Action started,
-    Audit.Action cancelled) {}
+    Audit.Action cancelled) {
+  /**
+   * The fields of a report that an older node would refuse. Each list has a column of its own,
+   * which that node does not read.
+   */
+  public record Additions(List<String> sinceFirstRelease, List<String> sinceSecondRelease) {
+    public static final Additions NONE = new Additions(List.of(), List.of());
+  }
+}

@@ -10,6 +10,7 @@ import dev.terse.platform.store.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,7 +26,7 @@ import org.springframework.stereotype.Component;
 public record LinkSummaries(JdbcTemplate sql, Clock clock) {
   private static final String COLUMNS =
       """
-      id, domain_id, code, owner, password_hash, deleted, disabled, starts_at, expires_at, %s as protected, %s as bytes, split is not null or rules is not null as varies,
+      id, domain_id, code, created_at, added_codes is null as one_code, owner, password_hash, deleted, disabled, starts_at, expires_at, %s as protected, %s as bytes, split is not null or rules is not null as varies,
         encode(substr(sha256(convert_to(url, 'UTF8')), 1, 16), 'hex')::uuid as url
       """
           .formatted(LinkSettings.PROTECTED, Links.BYTES);
@@ -40,6 +41,8 @@ public record LinkSummaries(JdbcTemplate sql, Clock clock) {
   public record Summary(
       long id,
       ShortCode code,
+      boolean hasOneCode,
+      Instant createdAt,
       String owner,
       boolean deleted,
       UUID url,
@@ -87,6 +90,8 @@ public record LinkSummaries(JdbcTemplate sql, Clock clock) {
     return new Summary(
         row.getLong("id"),
         new ShortCode(row.getInt("domain_id"), row.getString("code")),
+        row.getBoolean("one_code"),
+        requireNonNull(Times.read(row, "created_at")),
         row.getString("owner"),
         row.getBoolean("deleted"),
         row.getObject("url", UUID.class),

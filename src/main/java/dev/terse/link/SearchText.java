@@ -1,5 +1,7 @@
 package dev.terse.link;
 
+import static dev.terse.code.ShortCode.isAscii;
+
 import dev.terse.code.ShortCode;
 import dev.terse.destination.Destination;
 import dev.terse.destination.Hosts;
@@ -84,9 +86,5 @@ public final class SearchText {
             .replace('ø', 'o')
             .replace('ł', 'l')
             .replace('đ', 'd');
-  }
-
-  private static boolean isAscii(String text) {
-    return text.chars().allMatch(c -> c < 0x80);
   }
 }

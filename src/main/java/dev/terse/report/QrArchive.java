@@ -79,8 +79,8 @@ public final class QrArchive {
       ZipOutputStream zip = new ZipOutputStream(output.get());
       Map<Long, String> problems = draw(ids, style, zip);
       zip.putNextEntry(new ZipEntry("index.csv"));
-      Spreadsheet index =
-          Spreadsheet.csv(zip, ',', List.of("file", "shortUrl", "title", "problem"));
+      Spreadsheet index = Spreadsheet.csv(zip, ',');
+      index.heading(List.of("file", "shortUrl", "title", "problem"));
       each(
           ids,
           (number, link) -> {

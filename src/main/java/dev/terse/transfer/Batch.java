@@ -2,8 +2,10 @@ package dev.terse.transfer;
 
 import dev.terse.transfer.file.Entry;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some consecutive rows of a file, which are decided and stored together. */
@@ -22,6 +24,7 @@ final class Batch {
   /** The rejection of each row that could not be read, and null in the place of each entry. */
   private final List<@Nullable Result> rows = new ArrayList<>();
 
+  private final BitSet postponed = new BitSet();
   private int chars;
 
   Batch(int number) {
@@ -39,6 +42,13 @@ final class Batch {
     rows.add(Result.rejected(line, cause));
   }
 
+  /** Keeps a place for a row that is decided later, and returns its position. */
+  int addPostponed(long line) {
+    postponed.set(rows.size());
+    addRejected(line, Result.UNKNOWN);
+    return rows.size() - 1;
+  }
+
   boolean isFull() {
     return rows.size() == MAX_ROWS || chars > MAX_CHARS;
   }
@@ -47,5 +57,13 @@ final class Batch {
   List<Result> results(List<Result> ofEntries) {
     Iterator<Result> next = ofEntries.iterator();
     return rows.stream().map(rejected -> rejected == null ? next.next() : rejected).toList();
+  }
+
+  /** Takes the results of all rows, and leaves out those that only keep a place. */
+  List<Result> decided(List<Result> all) {
+    return IntStream.range(0, all.size())
+        .filter(at -> !postponed.get(at))
+        .mapToObj(all::get)
+        .toList();
   }
 }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.terse.job.Kind;
 import dev.terse.job.Report;
 import dev.terse.transfer.file.ImportOptions;
 import dev.terse.transfer.file.columns.Heading;
+import dev.terse.transfer.file.columns.Tabs;
 import dev.terse.transfer.file.columns.UnreadableFile;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
@@ -41,17 +43,19 @@ public record ImportReport(
     @Schema(description = "The first rows as they were read. A list of imports leaves it out.")
         @Nullable List<Map<String, Object>> sample)
     implements Report<ImportReport> {
-  /** The fields that the first release does not know, and that its stored reports lack. */
-  static final List<String> ADDITIONS =
-      List.of(
-          "parameter",
-          "createdAt",
-          "updated",
-          "encoding",
-          "columns",
-          "headings",
-          "parameters",
-          "fingerprint");
+  /** The fields that the first release does not know, and those that the second does not. */
+  static final Kind.Additions ADDITIONS =
+      new Kind.Additions(
+          List.of(
+              "parameter",
+              "createdAt",
+              "updated",
+              "encoding",
+              "columns",
+              "headings",
+              "parameters",
+              "fingerprint"),
+          List.of("tab", "tabs"));
 
   private static final int MAX_PROBLEMS = 1000;
 
@@ -67,7 +71,10 @@ public record ImportReport(
       @Schema(description = "The header that each field was read from.")
           Map<String, String> columns,
       @Schema(description = "The file's columns, with those that were not read.")
-          List<Heading> headings) {
+          List<Heading> headings,
+      @Schema(description = "The name of the workbook's sheet that was read.") @Nullable String tab,
+      @Schema(description = "The names of all of the workbook's sheets.")
+          @Nullable List<String> tabs) {
     public FileFacts {
       headings = requireNonNullElse(headings, List.of());
       columns =
@@ -79,7 +86,14 @@ public record ImportReport(
     }
 
     private FileFacts with(List<Heading> shown) {
-      return new FileFacts(layout, rows, warnings, encoding, columns, shown);
+      return new FileFacts(layout, rows, warnings, encoding, columns, shown, tab, tabs);
+    }
+
+    FileFacts with(@Nullable Tabs shown) {
+      return shown == null
+          ? this
+          : new FileFacts(
+              layout, rows, warnings, encoding, columns, headings, shown.read(), shown.all());
     }
   }
 
@@ -126,7 +140,7 @@ public record ImportReport(
 
   static ImportReport waiting(ImportOptions options, Instant now) {
     UUID id = UUID.randomUUID();
-    FileFacts unread = new FileFacts(null, 0, List.of(), null, Map.of(), List.of());
+    FileFacts unread = new FileFacts(null, 0, List.of(), null, Map.of(), List.of(), null, null);
     Tally none = new Tally(0, 0, 0, 0, 0L, List.of());
     return new ImportReport(
         id, RUNNING, options.dryRun(), unread, none, null, null, now, options.given(), null, null);
@@ -162,7 +176,8 @@ public record ImportReport(
   }
 
   ImportReport failed(UnreadableFile refused) {
-    return about(file.headings.isEmpty() ? file.with(refused.headings()) : file)
+    return about(
+            file.headings.isEmpty() ? file.with(refused.headings()).with(refused.tabs()) : file)
         .failed(refused.line(), String.valueOf(refused.getMessage()), refused.parameter());
   }
 

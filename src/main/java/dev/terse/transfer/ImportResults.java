@@ -2,7 +2,9 @@ package dev.terse.transfer;
 
 import dev.terse.platform.http.Json;
 import dev.terse.platform.store.DatabaseHealth;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -21,6 +23,17 @@ record ImportResults(JdbcTemplate sql, DatabaseHealth database) {
           batch,
           Json.MAPPER.writeValueAsString(results));
     }
+  }
+
+  /** Replaces some results of a stored batch, by their positions in it. */
+  void replace(UUID id, int batch, Map<Integer, Result> replacements) {
+    List<Result> results = new ArrayList<>(of(id, batch));
+    replacements.forEach(results::set);
+    sql.update(
+        "update import_result set results = ?::json where job_id = ? and number = ?",
+        Json.MAPPER.writeValueAsString(results),
+        id,
+        batch);
   }
 
   /** The numbers of the stored batches, in order. After a failure, one may be missing. */

@@ -12,8 +12,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -29,6 +32,10 @@ final class ImportRun {
       "Some rows differ from the links that already have their codes. Those links stay as they are,"
           + " unless you set update.";
 
+  private static final String ALIASES =
+      "Rows that lead to another code become added codes of that link. They share its settings and"
+          + " statistics, so their own titles, tags and clicks are not kept.";
+
   private final Steps steps;
   private final Job<ImportReport> job;
   private final LinkFile file;
@@ -36,7 +43,9 @@ final class ImportRun {
   private final FileClaims claims;
   private final Executor writers;
   private final Deque<CompletableFuture<Void>> inFlight = new ArrayDeque<>();
+  private final PostponedAliases aliases = new PostponedAliases();
   private Batch batch = new Batch(1);
+  private boolean addsAliases;
   private boolean updateWouldMatter;
 
   /** What a file goes through, in this order. */
@@ -67,22 +76,39 @@ final class ImportRun {
     file.read(this::take);
     send();
     finishUntil(0);
+    aliases.settle(this::decideAliases, this::writeAliases);
     job.update(report -> report.about(describeFile()));
     claims.forget();
   }
 
   private ImportReport.FileFacts describeFile() {
     List<String> warnings =
-        Stream.concat(file.warnings().stream(), Stream.ofNullable(updateWouldMatter ? HINT : null))
+        Stream.concat(
+                file.warnings().stream(),
+                Stream.of(updateWouldMatter ? HINT : null, addsAliases ? ALIASES : null)
+                    .filter(Objects::nonNull))
             .toList();
     return new ImportReport.FileFacts(
-        file.layout(), file.rows(), warnings, file.encoding(), Map.of(), file.headings());
+            file.layout(),
+            file.rows(),
+            warnings,
+            file.encoding(),
+            Map.of(),
+            file.headings(),
+            null,
+            null)
+        .with(file.tabs());
   }
 
   private void take(long line, Supplier<Entry> entry) {
     job.checkRunning();
     try {
-      batch.add(entry.get());
+      Entry row = entry.get();
+      if (row.aliasOf() == null) {
+        batch.add(row);
+      } else {
+        aliases.add(row, batch);
+      }
     } catch (Problem bad) {
       batch.addRejected(line, bad.getMessage());
     }
@@ -115,7 +141,33 @@ final class ImportRun {
     }
     List<Result> results = written.results(ofEntries);
     steps.results().add(job.id(), written.number, results);
-    job.update(report -> report.about(facts).plus(results));
+
+    job.update(report -> report.about(facts).plus(written.decided(results)));
+  }
+
+  private List<Decision> decideAliases(List<Entry> rows) {
+    Planner.Plan plan = steps.planner().planAliases(rows, options, claims, job::checkRunning);
+    plan.domains().forEach(job::touches);
+    addsAliases |= plan.decisions().stream().anyMatch(Decision.AddCode.class::isInstance);
+    return plan.decisions();
+  }
+
+  private void writeAliases(List<Decision> decisions) {
+    if (!decisions.isEmpty()) {
+      steps.writer().write(decisions, options, results -> recordAliases(decisions, results));
+    }
+  }
+
+  private void recordAliases(List<Decision> decisions, List<Result> results) {
+    Map<Integer, Map<Integer, Result>> byBatch = new TreeMap<>();
+    for (int n = 0; n < results.size(); n++) {
+      PostponedAliases.Place place = aliases.placeOf(decisions.get(n).entry());
+      byBatch
+          .computeIfAbsent(place.batch(), number -> new HashMap<>())
+          .put(place.position(), results.get(n));
+    }
+    byBatch.forEach((number, placed) -> steps.results().replace(job.id(), number, placed));
+    job.update(report -> report.plus(results));
   }
 
   private void finishUntil(int left) {

@@ -74,7 +74,8 @@ record ImportSamples(JdbcTemplate sql, Domains domains, LinkAccess access, Reque
     Draft draft = entry.draft();
     Map<String, @Nullable Object> item = new LinkedHashMap<>();
     item.put("line", entry.line());
-    item.put("code", draft.code());
+    item.put(
+        "code", entry.isFallback() ? requireNonNull(draft.code()).replace("/", "") : draft.code());
     item.put("domain", domains.byId(draft.domainId()).host());
     Setting.all().stream()
         .filter(

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param code null if it has none, or none yet
  */
 record Result(long line, Kind kind, int domainId, @Nullable String code, @Nullable String detail) {
+  static final String UNKNOWN =
+      "The import stopped early, so this row's result is not known. Run the file again.";
+
   enum Kind {
     IMPORTED,
     SKIPPED,

@@ -24,18 +24,22 @@ import dev.terse.transfer.decide.Origins;
 import dev.terse.transfer.decide.Planner;
 import dev.terse.transfer.file.Entry;
 import dev.terse.transfer.file.ImportOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Carries out the decisions of an import. Only this class writes links or roots for one. */
+/**
+ * Carries out the decisions of an import. Only this class writes links or settings of domains for
+ * one.
+ */
 @Component
 record RowWriter(
     LinkTransactions transactions,
@@ -49,8 +53,8 @@ record RowWriter(
   private static final int TRIES = 5;
 
   /**
-   * Writes a batch in one transaction. If another writer has taken a code or an external ID since
-   * the rows were decided, it rolls back and decides them again.
+   * Writes a batch in one transaction. If another writer has taken a code, an external ID or an
+   * origin since the rows were decided, it rolls back and decides them again.
    *
    * @param report gets one result for each decision, before the commit
    */
@@ -83,8 +87,12 @@ record RowWriter(
           Results results = new Results(last);
           only(Decision.Reject.class, decisions)
               .forEach(reject -> results.reject(reject.entry(), reject.cause()));
-          only(Decision.SetRoot.class, decisions).forEach(root -> setRoot(root, options, results));
+          only(Decision.Dangle.class, decisions)
+              .forEach(alias -> results.reject(alias.entry(), alias.rejected().cause()));
+          only(Decision.SetFallback.class, decisions)
+              .forEach(row -> setFallback(row, options, results));
           change(only(Decision.Change.class, decisions), options, results);
+          addCodes(only(Decision.AddCode.class, decisions), options, results);
           List<Entry> fresh =
               only(Decision.Create.class, decisions).stream().map(Decision::entry).toList();
           if (options.dryRun()) {
@@ -107,18 +115,18 @@ record RowWriter(
     return decisions.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
-  private void setRoot(Decision.SetRoot root, ImportOptions options, Results results) {
-    Draft draft = root.entry().draft();
+  private void setFallback(Decision.SetFallback fallback, ImportOptions options, Results results) {
+    Draft draft = fallback.entry().draft();
     try {
       if (!options.dryRun()) {
         registry.edit(
             options.caller(),
             domains.byId(draft.domainId()).host(),
-            Map.of("rootUrl", draft.settings().url()));
+            Map.of(fallback.entry().fallbackName(), draft.settings().url()));
       }
-      results.settle(root.entry(), root.replaces() ? UPDATED : IMPORTED, null);
+      results.settle(fallback.entry(), fallback.replaces() ? UPDATED : IMPORTED, null);
     } catch (Problem refused) {
-      results.reject(root.entry(), refused.getMessage());
+      results.reject(fallback.entry(), refused.getMessage());
     }
   }
 
@@ -158,6 +166,27 @@ record RowWriter(
         null);
   }
 
+  /** The codes are for different links. */
+  private void addCodes(List<Decision.AddCode> additions, ImportOptions options, Results results) {
+    Map<Long, Entry> rows = new HashMap<>();
+    List<LinkChange> changes = new ArrayList<>();
+    for (Decision.AddCode addition : additions) {
+      Entry row = addition.entry();
+      results.settle(row, IMPORTED, row.code());
+      if (addition.link() != null) {
+        rows.put(addition.link().id(), row);
+        changes.add(LinkChange.adding(addition.link().id(), row.firstCode()));
+      }
+    }
+    Consumer<LinkEditor.Result> refuse =
+        result -> {
+          if (result.problem() != null) {
+            results.refuse(requireNonNull(rows.get(result.link().id())), result.problem());
+          }
+        };
+    editor.apply(options.caller(), changes, options.dryRun(), page -> page.forEach(refuse));
+  }
+
   private void create(List<Entry> rows, Results results) {
     Iterator<Outcome> outcomes =
         shortener.store(rows.stream().map(Entry::draft).toList()).iterator();
@@ -170,25 +199,22 @@ record RowWriter(
     }
   }
 
-  /**
-   * Makes the links of rows that have no code. It leaves out those for which another import has
-   * made one.
-   */
+  /** Makes the links of rows that have no code, and remembers them. */
   private void createOnce(List<Entry> rows, Results results) {
     if (rows.isEmpty()) {
       return;
     }
-    Set<UUID> claimed = origins.claim(rows);
-    List<Entry> mine = rows.stream().filter(row -> claimed.contains(row.origin())).toList();
     List<Outcome.Stored> made =
-        shortener.store(mine.stream().map(Entry::draft).toList()).stream()
+        shortener.store(rows.stream().map(Entry::draft).toList()).stream()
             .map(Outcome::orThrow)
             .toList();
-    for (int i = 0; i < mine.size(); i++) {
-      results.settle(
-          mine.get(i), made.get(i).created() ? IMPORTED : SKIPPED, made.get(i).link().shortCode());
+    if (!origins.storeUnlessTaken(rows, made.stream().map(stored -> stored.link().id()).toList())) {
+      throw new Problem(ProblemType.ALIAS_TAKEN, "Another import has just stored the same rows.");
     }
-    origins.store(mine, made.stream().map(stored -> stored.link().id()).toList());
+    for (int i = 0; i < rows.size(); i++) {
+      results.settle(
+          rows.get(i), made.get(i).created() ? IMPORTED : SKIPPED, made.get(i).link().shortCode());
+    }
   }
 
   /**

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
-import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class SafeCsv implements Spreadsheet {
   private final CsvWriter writer;
 
-  SafeCsv(Writer out, Collection<String> header) throws IOException {
-    this(out, ',', header);
+  SafeCsv(Writer out, List<String> header) throws IOException {
+    this(out, ',');
+    heading(header);
   }
 
   /** Starts with a byte-order mark, without which Excel does not read UTF-8. */
-  SafeCsv(Writer out, char separator, Collection<?> header) throws IOException {
+  SafeCsv(Writer out, char separator) throws IOException {
     out.write('\uFEFF');
     writer =
         CsvWriter.builder()
             .fieldSeparator(separator)
             .quoteStrategy(QuoteStrategies.NON_EMPTY)
             .build(out);
-    row(header.stream());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.terse.transfer;
 
+import dev.terse.transfer.file.columns.TimeSpan;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.LocalDateTime;
@@ -44,7 +45,8 @@ public final class SafeWorkbook implements Spreadsheet {
     return sheet;
   }
 
-  /** A row in bold. */
+  /** It is in bold. */
+  @Override
   public void heading(List<?> cells) {
     IntStream.range(0, cells.size()).forEach(column -> sheet.style(rows, column).bold().set());
     row(cells.stream());
@@ -61,6 +63,9 @@ public final class SafeWorkbook implements Spreadsheet {
       } else if (cell instanceof Percentage share) {
         sheet.value(rows, column, share.fraction());
         sheet.style(rows, column).format(share.change() ? "+0%;-0%;0%" : "0.0%").set();
+      } else if (cell instanceof TimeSpan time) {
+        sheet.value(rows, column, time.days());
+        sheet.style(rows, column).format(time.format()).set();
       } else if (cell instanceof LocalDateTime time) {
         sheet.value(rows, column, time);
         sheet

@@ -13,13 +13,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.springframework.stereotype.Component;
@@ -30,9 +31,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class Sheets {
+  private static final int ADDED_COLUMNS = 3;
   private static final long MAX_CHARS = 1L << 30;
-  private static final String NO_RESULT =
-      "The import stopped early, so this row's result is not known. Run the file again.";
 
   private final Uploads uploads;
   private final ImportResults results;
@@ -56,7 +56,7 @@ final class Sheets {
     void add(List<?> row) {
       rows++;
       columns = Math.max(columns, row.size());
-      chars += columns;
+      chars += columns + ADDED_COLUMNS;
       row.forEach(
           cell -> {
             chars += cell.toString().length();
@@ -111,10 +111,9 @@ final class Sheets {
       ImportReport report, SourceRows source, Format format, IOSupplier<OutputStream> output)
       throws IOException {
     Size size = new Size();
-    size.add(source.headers());
-    source.read(size::add);
+    source.read(row -> size.add(row.cells()));
     if (format == Format.XLSX
-        && !Spreadsheet.fitsExcel(size.rows, size.columns + 3, size.longestCell)) {
+        && !Spreadsheet.fitsExcel(size.rows, size.columns + ADDED_COLUMNS, size.longestCell)) {
       throw Problem.invalid(
           "format",
           "must be csv for this file, because Excel takes at most 1,048,576 rows, 16,384 columns"
@@ -125,15 +124,29 @@ final class Sheets {
         source.headers().stream()
             .anyMatch(name -> name.replaceAll("[\\W_]", "").equalsIgnoreCase("shorturl"));
     List<String> added = List.of(taken ? "New short URL" : "Short URL", "Result", "Reason");
-    List<Object> header = widen(source.headers(), size.columns, added);
+    Deque<Result> next = new ArrayDeque<>();
     Iterator<Result> found = resultsOf(report.id());
-    Supplier<List<String>> result =
-        () -> found.hasNext() ? cells(found.next(), report.dryRun()) : List.of("", "", NO_RESULT);
     Spreadsheet sheet =
         format == Format.XLSX
-            ? Spreadsheet.xlsx(output.get(), header)
-            : Spreadsheet.csv(output.get(), source.separator(), header);
-    source.read(row -> sheet.row(widen(row, size.columns, result.get()).stream()));
+            ? Spreadsheet.xlsx(output.get(), size.columns + ADDED_COLUMNS)
+            : Spreadsheet.csv(output.get(), source.separator());
+    source.read(
+        row -> {
+          if (row.role() == SourceRows.Role.HEADER) {
+            sheet.heading(widen(row.cells(), size.columns, added));
+          } else if (row.role() == SourceRows.Role.OTHER) {
+            sheet.row(widen(row.cells(), size.columns, List.of("", "", "")).stream());
+          } else {
+            if (next.isEmpty() && found.hasNext()) {
+              next.add(found.next());
+            }
+            // An earlier release may have passed over this row, and then has no result for it.
+            boolean known = !next.isEmpty() && next.element().line() == row.line();
+            List<String> result =
+                known ? cells(next.remove(), report.dryRun()) : List.of("", "", Result.UNKNOWN);
+            sheet.row(widen(row.cells(), size.columns, result).stream());
+          }
+        });
     sheet.finish();
   }
 

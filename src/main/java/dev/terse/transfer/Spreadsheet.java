@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +15,21 @@ import org.jspecify.annotations.Nullable;
 public interface Spreadsheet {
   String XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
-  static Spreadsheet csv(OutputStream out, char separator, List<?> header) throws IOException {
-    return new SafeCsv(new BufferedWriter(new OutputStreamWriter(out, UTF_8)), separator, header);
+  static Spreadsheet csv(OutputStream out, char separator) throws IOException {
+    return new SafeCsv(new BufferedWriter(new OutputStreamWriter(out, UTF_8)), separator);
   }
 
-  static Spreadsheet xlsx(OutputStream out, List<?> header) {
-    SafeWorkbook workbook =
-        new SafeWorkbook(out, "Links", header.stream().mapToInt(name -> 28).toArray());
-    workbook.heading(header);
-    return workbook;
+  static Spreadsheet xlsx(OutputStream out, int columns) {
+    return new SafeWorkbook(out, "Links", IntStream.range(0, columns).map(column -> 28).toArray());
   }
 
   static boolean fitsExcel(long rows, int columns, int longestCell) {
     return rows <= 1 << 20 && columns <= 1 << 14 && longestCell < 1 << 15;
+  }
+
+  /** A row that names the columns. */
+  default void heading(List<?> cells) {
+    row(cells.stream());
   }
 
   /** A null leaves its cell empty. */

@@ -237,7 +237,13 @@ class ReportTest {
             "\uFEFFname,title,clicks,previousClicks,scans,externalId", shortUrl + ",'=T,1,0,0,");
     Terminal.run(shell, "", "report", folder.resolve("r.xlsx"), "--tag", tag).expect(0);
     List<List<?>> rows = new ArrayList<>();
-    new SourceRows(folder.resolve("r.xlsx"), Map.of("column.url", "name")).read(rows::add);
+    new SourceRows(folder.resolve("r.xlsx"), Map.of("column.url", "name"))
+        .read(
+            row -> {
+              if (row.role() == SourceRows.Role.LINK) {
+                rows.add(row.cells());
+              }
+            });
     assertThat(rows).containsExactly(List.of(shortUrl, "=T", BigDecimal.ONE, BigDecimal.ZERO));
     Terminal.run(shell, "", "report", folder.resolve("full.xlsx"), "--full", "--tag", tag)
         .expect(0);

@@ -13,10 +13,42 @@ import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.dhatim.fastexcel.HyperLink;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 
 /** Makes .xlsx files by hand, so that they can hold what no library would write. */
 public final class Workbooks {
   private Workbooks() {}
+
+  /**
+   * A workbook with these tabs, in the order of their names. A tab's text has a line for each row,
+   * and bars between its cells. A cell such as Link>https://a.example/ is a hyperlink.
+   */
+  public static byte[] of(Map<String, String> tabs) {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (Workbook book = new Workbook(file, "test", "1.0")) {
+      new TreeMap<>(tabs)
+          .forEach((name, text) -> fill(book.newWorksheet(name), text.lines().toList()));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return file.toByteArray();
+  }
+
+  private static void fill(Worksheet sheet, List<String> rows) {
+    for (int row = 0; row < rows.size(); row++) {
+      String[] cells = rows.get(row).split("\\|", -1);
+      for (int column = 0; column < cells.length; column++) {
+        String[] parts = cells[column].split(">", 2);
+        if (parts.length > 1) {
+          sheet.hyperlink(row, column, new HyperLink(parts[1], parts[0]));
+        } else if (!parts[0].isEmpty()) {
+          sheet.value(row, column, parts[0]);
+        }
+      }
+    }
+  }
 
   /** The parts of a workbook with one sheet, which has these rows. */
   public static Map<String, String> parts(String rows) {

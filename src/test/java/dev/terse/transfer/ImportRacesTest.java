@@ -166,4 +166,21 @@ class ImportRacesTest {
     assertThat(reports.stream().map(new Importer(editor)::awaitEnd).map(Importer::summary))
         .containsExactlyInAnyOrder("done 20 0 0", "done 0 20 0");
   }
+
+  @Test
+  void soIsAFileWhoseRowsHaveNoCodes() throws SQLException {
+    byte[] file = "url,title\na.example,One\na.example,Two".getBytes(UTF_8);
+    List<String> reports;
+    try (Transaction lock = new Transaction(database)) {
+      lock.sql.execute("lock import_origin in share mode");
+      reports =
+          Stream.of(Cell.one, Cell.two)
+              .map(node -> new Importer(node.keyless.withKey(key)).start(file, ""))
+              .toList();
+      database.awaitLockWaiters(2);
+    }
+    assertThat(reports.stream().map(new Importer(editor)::awaitEnd).map(Importer::summary))
+        .containsExactlyInAnyOrder("done 2 0 0", "done 0 2 0");
+    assertThat(editor.get("/api/v1/links").each("title")).containsExactlyInAnyOrder("One", "Two");
+  }
 }

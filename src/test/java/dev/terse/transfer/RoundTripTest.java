@@ -50,18 +50,20 @@ class RoundTripTest {
   @Test
   void theSheetHasTheOwnColumnsAndAShortUrlForEveryRepeat() {
     String file =
-        "Our list\nNote;URL\n=1+1;a.example/CODE\nbad;nonsense\n"
+        "sep=;\nOur list\nNote;URL\n=1+1;a.example/CODE\n\nbad;nonsense\n"
             + "again;a.example/CODE\n".repeat(1200);
     Reply report = run(file, "");
     String shortUrl = editor.get("/api/v1/links").each("shortUrl").get(0);
     List<String> lines = sheet(report, file).expect(200).body().replace("\"", "").lines().toList();
     assertThat(lines)
-        .hasSize(1203)
+        .hasSize(1205)
         .startsWith(
-            "\uFEFFNote;URL;Short URL;Result;Reason",
-            "'=1+1;a.example/" + word + ";" + shortUrl + ";imported;");
-    assertThat(lines.get(2)).startsWith("bad;nonsense;;rejected;url ");
-    assertThat(lines.subList(3, 1203))
+            "\uFEFFOur list;;;;",
+            "Note;URL;Short URL;Result;Reason",
+            "'=1+1;a.example/" + word + ";" + shortUrl + ";imported;",
+            ";;;;");
+    assertThat(lines.get(4)).startsWith("bad;nonsense;;rejected;url ");
+    assertThat(lines.subList(5, 1205))
         .containsOnly("again;a.example/" + word + ";" + shortUrl + ";skipped;");
     assertThat(editor.get("/api/v1/imports/" + report.text("id") + "/rows").body().lines())
         .filteredOn(line -> line.contains(shortUrl))
@@ -103,7 +105,9 @@ class RoundTripTest {
     assertThat(Files.readString(folder.resolve("out.csv")).replace("\"", ""))
         .contains(",'=1+1,2030-01-31,-1.5," + shortUrl + ",imported,");
     List<List<?>> rows = new ArrayList<>();
-    new SourceRows(folder.resolve("out.xlsx"), Map.of("column.url", "Ziel")).read(rows::add);
+    new SourceRows(folder.resolve("out.xlsx"), Map.of("column.url", "Ziel"))
+        .read(row -> rows.add(row.cells()));
+    rows.remove(0);
     assertThat(rows)
         .containsExactly(
             List.of(

@@ -5,68 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.testing.Cell;
-import dev.terse.testing.Client;
 import dev.terse.testing.Importer;
 import dev.terse.testing.OpenApi;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files from other products arrive as links that do what they did there. */
 @Slow
-class SourcesTest {
-  private final String host = Cell.word() + ".test";
-  private final Client visitor = Cell.browser.with("Host", host);
-
-  SourcesTest() {
-    Cell.admin.post("/api/v1/domains", "{'host':'" + host + "'}").expect(201);
-  }
-
-  /** Imports onto this test's own domain. */
-  private Reply run(String file, String query) {
-    return run(file.getBytes(UTF_8), query);
-  }
-
-  private Reply run(byte[] file, String query) {
-    return new Importer(Cell.admin).run(file, "domain=" + host + "&" + query);
-  }
-
-  private void imports(String file, String expected) {
-    Reply report = run(file, "");
-    assertThat(report.text("layout") + " " + summary(report)).as(report.body()).isEqualTo(expected);
-  }
-
-  private String link(String code) {
-    return Cell.admin.get("/api/v1/links/" + code + "?domain=" + host).expect(200).body();
-  }
-
-  /** Each path's destination without its start, or else its status. */
-  private List<String> visits(String... paths) {
-    return Stream.of(paths)
-        .map(visitor::get)
-        .map(
-            reply ->
-                reply.location() == null
-                    ? "" + reply.status()
-                    : reply.location().replace("https://a.example", ""))
-        .toList();
-  }
-
-  private static List<String> warnings(Reply report) {
-    return report.json().get("warnings").valueStream().map(JsonNode::asString).toList();
-  }
-
+class SourcesTest extends OnOwnDomain {
   @Test
   void aDumpGivesItsTableOfLinksAndNothingElse() {
     String dump =
@@ -198,47 +152,6 @@ class SourcesTest {
   }
 
   @Test
-  void netlifyRulesThatTerseCannotKeepAreRejected() {
-    imports(
-        """
-        # comment
-        /caf%C3%A9  https://a.example/1  302!  # forced
-        /docs    https://a.example/d
-        /docs/*  https://a.example/d/:splat
-        /docs/shadowed  https://a.example/never
-        /find/*  https://a.example/s?q=:splat  302
-        /proxy   https://a.example/p  200
-        /de      https://a.example/de  302  Country=de
-        /u/:name https://a.example/:name
-        /all/*   https://a.example/
-        /local   /page
-        """,
-        "Netlify done 3 1 6");
-    assertThat(visits("/caf%C3%A9?a=1", "/docs/shadowed", "/find/x", "/proxy"))
-        .containsExactly("/1?a=1", "/d/shadowed", "/s?q=x", "404");
-    assertThat(visitor.get("/docs").status()).isEqualTo(301);
-  }
-
-  @Test
-  void anNginxMapGivesItsPlainEntries() {
-    imports(
-        """
-        map $http_upgrade $connection { default upgrade; '' close; }
-        map $request_uri $to {
-          hostnames; default "";
-          /a https://a.example/1#top; "/b/c"
-            'https://a.example/2;x'; # comment
-          ~*^/old https://a.example/3;
-          /v https://a.example${request_uri};
-          /w https://a.example/6;
-        }
-        """,
-        "nginx done 3 0 2");
-    assertThat(visits("/A", "/b/c")).containsExactly("/1#top", "/2;x");
-    imports("/d https://a.example/4;\n/e https://a.example/5;\n", "nginx done 2 0 0");
-  }
-
-  @Test
   void aBitlyFileIsRecognisedWhereAnEarlierImportMadeTwoLinksOfARow() {
     imports(
         "short url,long url\nb.test/3aBc,a.example\nb.test/fair,a.example",
@@ -342,26 +255,157 @@ class SourcesTest {
         "url,alias,created,expires,clicks,title\na.example,a,12/31/99,12/31/99,n/a,null",
         "spreadsheet done 1 0 0");
     assertThat(link("a"))
-        .contains("\"createdAt\":\"1999-12-31", "\"expiresAt\":\"2099-12-31", "\"clicks\":0")
+        .contains("\"createdAt\":\"1999-12-31", "\"expiresAt\":\"2100-01-01", "\"clicks\":0")
         .doesNotContain("title");
   }
 
   @Test
-  void aWorkbooksHyperlinksCountAndItsEscapesAreUndone() throws IOException {
-    ByteArrayOutputStream file = new ByteArrayOutputStream();
-    try (var book = new org.dhatim.fastexcel.Workbook(file, "test", "1.0")) {
-      Worksheet sheet = book.newWorksheet("Links");
-      List<String> texts =
-          List.of("Alias", "URL", "Title", "a", "", "One_x000D_\ntwo", "b", "", "", "c", "", "");
-      IntStream.range(0, texts.size()).forEach(n -> sheet.value(n / 3, n % 3, texts.get(n)));
-      sheet.hyperlink(
-          1, 1, new org.dhatim.fastexcel.HyperLink("https://a.example/1", "shop.example"));
-      sheet.formula(2, 1, "HYPERLINK(\"https://a.example/2\",\"Here\")");
-      sheet.formula(3, 1, "HYPERLINK(A1,\"Here\")");
-    }
-    Reply report = run(file.toByteArray(), "");
-    assertThat(summary(report)).as(report.body()).isEqualTo("done 2 0 1");
-    assertThat(visits("/a", "/b")).containsExactly("/1", "/2");
-    assertThat(link("a")).contains("\"One two\"");
+  void golinkAppendsThePathToTheWholeText() {
+    imports(
+        """
+        {"Short":"shop","Long":"https://a.example/#/orders","Owner":"o"}
+        {"Short":"ask","Long":"https://a.example/s?in=docs","Owner":"o"}
+        {"Short":"dir","Long":"https://a.example/s?in=docs/","Owner":"o"}
+        {"Short":"own","Long":"https://a.example/s?a=1{{with .Path}}/{{.}}{{end}}","Owner":"o"}
+        {"Short":"host","Long":"wiki.example/home","Owner":"o"}
+        """,
+        "golink done 4 0 1");
+    assertThat(visits("/shop", "/shop/7/x", "/ask", "/ask/a&b", "/dir", "/dir/a", "/own", "/own/a"))
+        .containsExactly(
+            "/#/orders",
+            "/#/orders/7/x",
+            "/s?in=docs",
+            "/s?in=docs/a%26b",
+            "/s?in=docs/",
+            "/s?in=docs/a",
+            "/s?a=1",
+            "/s?a=1/a");
+  }
+
+  @Test
+  void golinksChoiceByPathKeepsTheCodeAlone() {
+    Reply report =
+        run(
+            """
+            {"Short":"chat","Long":"https://a.example/{{if .Path}}rooms/{{PathEscape .Path}}{{end}}","Owner":"o"}
+            {"Short":"vars","Long":"https://{{ with .Path }}{{.}}{{ else }}a{{ end }}.example/vars","Owner":"o"}
+            {"Short":"deep","Long":"https://a.example/{{if .Path}}{{if .User}}a{{end}}b{{end}}","Owner":"o"}
+            """,
+            "");
+    assertThat(summary(report)).isEqualTo("done 2 0 1");
+    assertThat(visits("/chat", "/chat/x", "/vars", "/deep"))
+        .containsExactly("/", "404", "/vars", "404");
+    assertThat(warnings(report)).anyMatch(text -> text.endsWith("/chat (line 1), /vars (line 2)."));
+  }
+
+  @Test
+  void shlinksEscapedCodesAreDecoded() {
+    imports(
+        """
+        domain,shortCode,shortUrl,longUrl
+        s.test,gr%C3%BCn,https://s.test/grün,https://a.example/1
+        s.test,a%20b,,https://a.example/2
+        """,
+        "Shlink done 1 0 1");
+    assertThat(codes()).containsExactly("grün");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "()", "(`keyword` text)"})
+  void anInsertNamesTheColumnsThatTheDefinitionLacks(String definition) {
+    imports(
+        """
+        CREATE TABLE "my_url" %s;
+        INSERT INTO "my_url" ("keyword","url","ip") VALUES ('a','https://a.example/1','');
+        """
+            .formatted(definition),
+        "YOURLS done 1 0 0");
+    assertThat(visits("/a")).containsExactly("/1");
+  }
+
+  @Test
+  void aStatementWithoutItsSemicolonSwallowsNoOther() {
+    String insert = "INSERT INTO my_url (keyword, url) VALUES ('a','https://a.example/1')\n";
+    assertThat(run(insert + insert, "").text("detail")).contains("semicolon");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        """
+        --
+        -- PostgreSQL database dump
+        --
+        CREATE TABLE public.links (address text, target text);
+        INSERT INTO public.links VALUES ('a', 'a.example');
+        """,
+        "COPY public.links (address, target) FROM stdin;\na\thttps://a.example/\n\\.\n",
+        """
+        PRAGMA foreign_keys=OFF;
+        BEGIN TRANSACTION;
+        CREATE TABLE urls (url TEXT);
+        INSERT INTO urls VALUES('a.example');
+        """,
+        "PGDMP\1\17\0\4\10\1\1",
+        "SQLite format 3\0\20\0\1\1"
+      })
+  void anotherDatabasesDumpIsNamedAsSuch(String file) {
+    assertThat(run(file, "").text("detail")).contains("PostgreSQL or SQLite", "as CSV");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        """
+        INSERT INTO `links` (`address`, `target`, `domain_id`) VALUES ('a','https://a.example/1',NULL),('a','https://a.example/2',7);
+        CREATE TABLE `domains` (`id` int, `address` text, `homepage` text);
+        INSERT INTO `domains` VALUES (7,'HOST',NULL);
+        """,
+        """
+        [{"type":"table","name":"domains","data":[{"id":"7","address":"HOST"}]},
+         {"type":"table","name":"links","data":[{"address":"a","target":"https://a.example/1","domain_id":null},
+          {"address":"a","target":"https://a.example/2","domain_id":"7"}]}]
+        """
+      })
+  void kuttsLinksKeepTheirDomains(String dump) {
+    String brand = "brand." + host;
+    Cell.admin.post("/api/v1/domains", "{'host':'" + brand + "'}").expect(201);
+    imports(dump.replace("HOST", brand), "Kutt done 2 0 0");
+    assertThat(visits("/a")).containsExactly("/1");
+    assertThat(Cell.browser.with("Host", brand).get("/a").location())
+        .isEqualTo("https://a.example/2");
+    assertThat(new Importer(Cell.admin).run(dump.replace("domains", "others"), "").text("detail"))
+        .contains("several domains", "domain_id 7", "table domains");
+  }
+
+  @Test
+  void aFutureDateIsNoCreationDate() {
+    Reply report = run("url,alias,date\na.example,soon,2098-05-06\na.example,past,2020-05-06", "");
+    assertThat(warnings(report)).anyMatch(text -> text.contains("future"));
+    assertThat(link("past")).contains("\"createdAt\":\"2020-05-06");
+    assertThat(link("soon"))
+        .contains("\"createdAt\":\"" + report.text("createdAt").substring(0, 3))
+        .doesNotContain("2098");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2090-03-14, 2090-03-14T23:00:00Z",
+    "14 Mar 2090, 2090-03-14T23:00:00Z",
+    "69472, 2090-03-15T23:00:00Z",
+    "69472.5, 2090-03-15T11:00:00Z",
+    "2090-03-14 00:00, 2090-03-13T23:00:00Z",
+    "9999-12-31, 9999-12-31T23:00:00Z"
+  })
+  void anExpiryWithoutATimeIncludesItsDay(String cell, String end) {
+    run("url,alias,starts at,expires\na.example,a,2090-03-13," + cell, "timeZone=Europe/Berlin");
+    assertThat(link("a"))
+        .contains("\"startsAt\":\"2090-03-12T23:00:00Z\"", "\"expiresAt\":\"" + end);
+  }
+
+  @Test
+  void theLastDayOfAllIsAnExpiry() {
+    imports("url,alias,expires\na.example,a,9999-12-31", "spreadsheet done 1 0 0");
+    assertThat(link("a")).contains("9999-12-31T23:59:59Z");
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.terse.testing.Client;
 import dev.terse.testing.Node;
 import dev.terse.testing.Slow;
+import dev.terse.testing.Workbooks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -214,6 +215,23 @@ class AdminJourneyTest extends Journey {
         .containsExactly("false", "true", "true");
     link("moved").expect(200);
     browser.audit("import");
+
+    Map<String, String> tabs =
+        Map.of(
+            "Plan",
+            "URL\nexample.com/plan",
+            "Spring",
+            "Seite|Kurz\nhttps://example.com/spring|spring");
+    browser
+        .find("#file")
+        .sendKeys(Files.write(folder.resolve("links.xlsx"), Workbooks.of(tabs)).toString());
+    browser.sees("#report", "only “Plan” was read. Choose another one", "example.com/plan");
+    browser.find("#tab [value='2']").click();
+    browser.sees("#report", "Choose the column that holds the destinations");
+    browser.hasFocusOn("#tab");
+    browser.find("#column-1 [value=url]").click();
+    browser.sees("#sample", "example.com/spring");
+    browser.audit("import-tabs");
   }
 
   @Test

@@ -45,7 +45,7 @@ public final class Edits implements AutoCloseable {
           EditReport.class,
           8,
           32,
-          List.of(),
+          Kind.Additions.NONE,
           Audit.Action.EDIT_STARTED,
           Audit.Action.EDIT_CANCELLED);
 

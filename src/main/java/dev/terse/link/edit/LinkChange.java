@@ -4,10 +4,13 @@ import dev.terse.link.Code;
 import dev.terse.link.Link;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.settings.ExternalId;
+import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.LinkVersion;
 import dev.terse.platform.http.Problem;
+import dev.terse.platform.http.ProblemType;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +72,22 @@ public record LinkChange(
     public static @Nullable Alias renaming(Link link, @Nullable String name) {
       return name == null ? null : new Alias(new Code(link.domainId(), name, true), true);
     }
+  }
+
+  /** A plan that edits the settings of a link, which must not be deleted. */
+  static Function<Link, LinkVersion> unlessDeleted(UnaryOperator<LinkSettings> edit) {
+    return link -> {
+      if (link.isDeleted()) {
+        throw new Problem(ProblemType.CONFLICT, "This link is deleted. Restore it first.");
+      }
+      return new LinkVersion(edit.apply(link.settings()), false);
+    };
+  }
+
+  /** Gives a link one more code, which has been checked. */
+  public static LinkChange adding(long id, Code code) {
+    return new LinkChange(
+        new Chosen(id), Kind.EDIT, unlessDeleted(old -> old), new Alias(code, false));
   }
 
   /** Takes {@link Kind#ERASE} or {@link Kind#ANONYMIZE}. */

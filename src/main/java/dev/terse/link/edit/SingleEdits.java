@@ -1,5 +1,6 @@
 package dev.terse.link.edit;
 
+import static dev.terse.link.edit.LinkChange.unlessDeleted;
 import static java.util.Objects.requireNonNull;
 
 import dev.terse.access.Audit;
@@ -16,8 +17,6 @@ import dev.terse.link.edit.LinkChange.Kind;
 import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.LinkVersion;
-import dev.terse.platform.http.Problem;
-import dev.terse.platform.http.ProblemType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -89,15 +88,6 @@ public record SingleEdits(
         false,
         results ->
             audit.record(caller, action, domains.shortUrl(linkOf(results.get(0)).shortCode())));
-  }
-
-  private static Function<Link, LinkVersion> unlessDeleted(UnaryOperator<LinkSettings> edit) {
-    return link -> {
-      if (link.isDeleted()) {
-        throw new Problem(ProblemType.CONFLICT, "This link is deleted. Restore it first.");
-      }
-      return new LinkVersion(edit.apply(link.settings()), false);
-    };
   }
 
   private Link apply(

@@ -7,10 +7,12 @@ import dev.terse.platform.http.Problem;
 import java.net.URL;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -20,6 +22,8 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Setting<T> {
   private static final List<Setting<?>> ALL = new ArrayList<>();
+
+  private static final Pattern CONTROLS = Pattern.compile("\\p{Cc}+");
 
   public static final int MAX_TITLE = 500;
   public static final int MAX_TAGS = 20;
@@ -191,7 +195,7 @@ public final class Setting<T> {
   }
 
   public static List<Setting<?>> all() {
-    return List.copyOf(ALL);
+    return Collections.unmodifiableList(ALL);
   }
 
   /** The settings that a request for a new link may give. */
@@ -244,6 +248,11 @@ public final class Setting<T> {
       throw Problem.invalid("tags", "may have at most " + MAX_TAGS + " items");
     }
     return tags.stream().map(tag -> tag("tags", tag)).distinct().toList();
+  }
+
+  /** Makes a title of text that another program took as it was: one line, cut to the limit. */
+  public static String tidiedTitle(String text) {
+    return Input.cut(CONTROLS.matcher(text).replaceAll(" "), MAX_TITLE);
   }
 
   private static @Nullable String title(String title) {

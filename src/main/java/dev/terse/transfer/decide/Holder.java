@@ -18,6 +18,19 @@ record Holder(
   /** A link of a private domain, of which the caller learns only that it has the key. */
   static final Holder HIDDEN = new Holder(null, null, null, false);
 
+  /** Only the links of this file have a known destination and are not stored. */
+  boolean isEditable() {
+    return stored == null ? url != null : managed;
+  }
+
+  /** Links that a dry run has not stored can be told apart only by their destinations. */
+  boolean isSameLink(Holder other) {
+    if (stored != null && other.stored != null) {
+      return stored.id() == other.stored.id();
+    }
+    return url != null && url.equals(other.url);
+  }
+
   static Holder of(Entry row) {
     return new Holder(
         Digest.shortened(row.draft().settings().url()), row.draft().code(), null, false);

@@ -5,7 +5,8 @@ import java.util.List;
 import org.springframework.stereotype.Component;
 
 /**
- * Lets erasing find a link's row in {@link Origins}. A row that is only claimed has no link yet.
+ * Lets erasing find a link's row in {@link Origins}. While an earlier release imports, it also
+ * writes rows that have no link yet.
  */
 @Component
 final class OriginIndex implements LateIndexes.Source {

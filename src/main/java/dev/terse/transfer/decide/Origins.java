@@ -7,7 +7,6 @@ import dev.terse.transfer.file.Entry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.springframework.context.event.EventListener;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -31,26 +30,16 @@ public record Origins(JdbcTemplate sql, LinkSummaries summaries) {
   }
 
   /**
-   * Returns the origins that no import had yet. An import of the same rows on another node now
-   * waits for the current transaction.
+   * Returns false if another import has stored one of these origins. If it is storing one now, this
+   * waits for its transaction.
    */
-  public Set<UUID> claim(List<Entry> rows) {
+  public boolean storeUnlessTaken(List<Entry> rows, List<Long> linkIds) {
     String insert =
         """
-        insert into import_origin select digest, 0 from unnest(?::uuid[]) digest order by 1
-        on conflict do nothing returning digest
+        insert into import_origin select * from unnest(?::uuid[], ?::bigint[]) order by 1
+        on conflict do nothing
         """;
-    return Set.copyOf(
-        sql.query(insert, (row, n) -> row.getObject(1, UUID.class), (Object) digests(rows)));
-  }
-
-  public void store(List<Entry> rows, List<Long> linkIds) {
-    String upsert =
-        """
-        insert into import_origin select * from unnest(?::uuid[], ?::bigint[])
-        on conflict (digest) do update set link_id = excluded.link_id
-        """;
-    sql.update(upsert, digests(rows), linkIds.toArray(Long[]::new));
+    return sql.update(insert, digests(rows), linkIds.toArray(Long[]::new)) == rows.size();
   }
 
   @EventListener

@@ -111,11 +111,24 @@ public record Planner(
    */
   public List<Decision> replan(List<Decision> stale, ImportOptions options) {
     Predicate<Decision> writes =
-        decision -> decision instanceof Decision.Create || decision instanceof Decision.Change;
+        decision ->
+            decision instanceof Decision.Create
+                || decision instanceof Decision.Change
+                || decision instanceof Decision.AddCode;
     List<Entry> rows = stale.stream().filter(writes).map(Decision::entry).toList();
     Iterator<Decision> fresh =
         plan(rows, options, new FileClaims(sql, null), false, () -> {}).decisions().iterator();
     return stale.stream().map(decision -> writes.test(decision) ? fresh.next() : decision).toList();
+  }
+
+  /**
+   * Decides rows that lead to other codes, once all other rows are written. A dry run has stored no
+   * links, so it goes by the claims of its rows.
+   */
+  public Plan planAliases(
+      List<Entry> rows, ImportOptions options, FileClaims earlier, Runnable checkpoint) {
+    return plan(
+        rows, options, options.dryRun() ? earlier : new FileClaims(sql, null), false, checkpoint);
   }
 
   /** What a new link for this row would meet, apart from a key that is taken. */
@@ -158,19 +171,25 @@ public record Planner(
     List<ExternalId> ids = rows.stream().map(Entry::externalId).filter(Objects::nonNull).toList();
     summaries.of(externalIds.holders(ids)).forEach((id, link) -> add.accept(RowKey.of(id), link));
     List<Entry> codeless = rows.stream().filter(row -> row.code() == null).toList();
+    Stream<Entry> former =
+        rows.stream().map(Entry::former).filter(row -> row != null && row.code() == null);
     summaries
         .byReuseKey(
             codeless.stream().map(row -> row.draft().reuseKey()).filter(Objects::nonNull).toList())
         .forEach((key, link) -> add.accept(RowKey.of(RowKey.Kind.REUSE, key), link));
     origins
-        .linksOf(codeless)
-        .forEach((origin, link) -> add.accept(RowKey.of(RowKey.Kind.ORIGIN, origin), link));
+        .linksOf(Stream.concat(codeless.stream(), former).toList())
+        .forEach(
+            (origin, link) -> {
+              // The caller's own import made this link, so there is nothing to guess.
+              holders.put(RowKey.of(RowKey.Kind.ORIGIN, origin), Holder.HIDDEN);
+              add.accept(RowKey.of(RowKey.Kind.ORIGIN, origin), link);
+            });
     for (Entry row : rows) {
-      String root = row.isRoot() ? domains.byId(row.draft().domainId()).rootUrl() : null;
-      if (root != null) {
+      String url = row.isFallback() ? row.fallbackOf(domains.byId(row.draft().domainId())) : null;
+      if (url != null) {
         RowKey.lookUpsOf(row)
-            .forEach(
-                key -> holders.put(key, new Holder(Digest.shortened(root), null, null, false)));
+            .forEach(key -> holders.put(key, new Holder(Digest.shortened(url), null, null, false)));
       }
     }
     return holders;
@@ -183,15 +202,20 @@ public record Planner(
   }
 
   private static Stream<ShortCode.Key> keysOfAllCodes(Entry row) {
+    Stream<ShortCode> single =
+        Stream.of(row.code(), row.aliasOf(), row.former() == null ? null : row.former().code());
     return Stream.concat(
-            Stream.ofNullable(row.code()),
+            single.filter(Objects::nonNull),
             row.draft().past().otherCodes().stream().map(Code::shortCode))
         .flatMap(code -> code.visitKeys().stream());
   }
 
   private static Stream<RowKey> allKeys(Entry row) {
     return Stream.of(
-            RowKey.lookUpsOf(row), RowKey.externalIdOf(row), keysOfAllCodes(row).map(RowKey::of))
+            RowKey.lookUpsOf(row),
+            RowKey.externalIdOf(row),
+            RowKey.formerOf(row),
+            keysOfAllCodes(row).map(RowKey::of))
         .flatMap(keys -> keys);
   }
 

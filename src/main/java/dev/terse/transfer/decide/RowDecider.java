@@ -1,5 +1,7 @@
 package dev.terse.transfer.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.terse.access.Permission;
 import dev.terse.code.ShortCode;
 import dev.terse.link.Code;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A row whose keys are free makes a link, and claims them against later rows. With {@code
  * update}, a row changes the stored link that it names, if the caller may. Any other row is skipped
- * if the holder of its key leads to the same destination, and is rejected if not.
+ * if the holder of its key leads to the same destination, and is rejected if not. A row that leads
+ * to another code adds its own to that link.
  */
 final class RowDecider {
   private final ImportOptions options;
@@ -44,10 +47,13 @@ final class RowDecider {
   /** The refusal is what a new link for this row would meet, apart from a key that is taken. */
   Decision decide(Entry row, @Nullable Problem refusal) {
     Holder holder = holderOf(RowKey.lookUpsOf(row));
-    if (row.isRoot()) {
-      return root(row, holder);
+    if (row.isFallback()) {
+      return fallback(row, holder);
+    } else if (row.aliasOf() != null) {
+      return alias(row, holder, refusal);
     } else if (holder == null) {
-      return create(row, refusal);
+      Summary former = formerLink(row);
+      return former == null ? create(row, refusal) : complete(row, former);
     }
     Optional<Code> lacking = otherCodes(row).filter(code -> !isHeld(code)).findFirst();
     Decision.Change change = options.update() && lacking.isEmpty() ? asChange(row) : null;
@@ -73,11 +79,11 @@ final class RowDecider {
         .orElse(null);
   }
 
-  /**
-   * A root is a setting of its domain. So it needs an admin, and is overwritten only by an update.
-   */
-  private Decision root(Entry row, @Nullable Holder present) {
-    String start = "This row is the root of " + hosts.apply(row.draft().domainId());
+  /** A setting of a domain needs an admin, and is overwritten only by an update. */
+  private Decision fallback(Entry row, @Nullable Holder present) {
+    String start =
+        "This row is the %s of %s"
+            .formatted(row.fallbackName(), hosts.apply(row.draft().domainId()));
     if (present != null && Objects.equals(present.url(), Holder.of(row).url())) {
       return new Decision.Skip(row, null);
     } else if (!options.caller().can(Permission.ADMIN)) {
@@ -86,7 +92,54 @@ final class RowDecider {
       return new Decision.Reject(
           row, start + ", which already leads elsewhere. Set update to change it.");
     }
-    return claim(RowKey.lookUpsOf(row), new Decision.SetRoot(row, present != null));
+    return claim(RowKey.lookUpsOf(row), new Decision.SetFallback(row, present != null));
+  }
+
+  private Decision alias(Entry row, @Nullable Holder holder, @Nullable Problem refusal) {
+    Holder target = holderOf(RowKey.targetOf(row));
+    String start = "The row leads to the code " + requireNonNull(row.aliasOf()).text();
+    if (target == null) {
+      return new Decision.Dangle(row);
+    } else if (!target.isEditable()) {
+      return new Decision.Reject(row, start + ", whose link belongs to another owner.");
+    } else if (holder != null) {
+      return holder.isEditable() && holder.isSameLink(target)
+          ? new Decision.Skip(row, row.code())
+          : new Decision.Reject(
+              row, "The code " + row.draft().code() + " already leads to another link.");
+    } else if (target.stored() == null && refusal != null) {
+      return new Decision.Reject(row, refusal);
+    } else if (target.stored() != null && target.stored().deleted()) {
+      return new Decision.Reject(row, start + ", whose link is deleted.");
+    }
+    RowKey.claimsOf(row).forEach(key -> claims.put(key, target));
+    return new Decision.AddCode(row, target.stored());
+  }
+
+  /**
+   * The link that an earlier release made of this row, if it still has only the code that it got
+   * then. A link that is found by its code must also have the row's date, or it is another row's.
+   */
+  private @Nullable Summary formerLink(Entry row) {
+    Holder holder = holderOf(RowKey.formerOf(row));
+    Summary link = holder == null || !holder.managed() ? null : holder.stored();
+    return link != null
+            && link.hasOneCode()
+            && !link.deleted()
+            && link.url().equals(Holder.of(row).url())
+            && (requireNonNull(row.former()).code() == null
+                || link.createdAt().equals(row.draft().createdAt()))
+        ? link
+        : null;
+  }
+
+  /** That link gets the code which was not read then, and the row makes no second one. */
+  private Decision complete(Entry row, Summary former) {
+    return row.code() == null
+        ? new Decision.Skip(row, former.code())
+        : claim(
+            Stream.concat(RowKey.formerOf(row), RowKey.claimsOf(row)),
+            new Decision.AddCode(row, former));
   }
 
   private Decision create(Entry row, @Nullable Problem refusal) {

@@ -2,7 +2,6 @@ package dev.terse.transfer.decide;
 
 import dev.terse.code.ShortCode;
 import dev.terse.link.Code;
-import dev.terse.link.Draft;
 import dev.terse.link.settings.ExternalId;
 import dev.terse.platform.store.Digest;
 import dev.terse.transfer.file.Entry;
@@ -19,7 +18,7 @@ record RowKey(Kind kind, String text) {
     /** The content of a row that has no code. */
     ORIGIN,
     REUSE,
-    ROOT,
+    FALLBACK,
     /** A link that an earlier row updates, perhaps by another of its codes. */
     UPDATED
   }
@@ -52,7 +51,7 @@ record RowKey(Kind kind, String text) {
   static Stream<RowKey> lookUpsOf(Entry entry) {
     ShortCode code = entry.code();
     if (code != null) {
-      return entry.isRoot() ? Stream.of(of(Kind.ROOT, code.domainId())) : of(code.visitKeys());
+      return entry.isFallback() ? Stream.of(of(Kind.FALLBACK, code)) : of(code.visitKeys());
     }
     Stream<RowKey> reuse =
         Stream.ofNullable(entry.draft().reuseKey()).map(key -> of(Kind.REUSE, key));
@@ -60,16 +59,29 @@ record RowKey(Kind kind, String text) {
         .flatMap(keys -> keys);
   }
 
+  /** The keys of the link that an alias row leads to. As in the API, wow! does not name wow. */
+  static Stream<RowKey> targetOf(Entry entry) {
+    return Stream.ofNullable(entry.aliasOf()).flatMap(code -> of(code.apiKeys()));
+  }
+
+  /** The key of the link that an earlier release made of a row which it read differently. */
+  static Stream<RowKey> formerOf(Entry entry) {
+    return Stream.ofNullable(entry.former())
+        .map(
+            former ->
+                former.code() == null
+                    ? of(Kind.ORIGIN, former.origin())
+                    : of(former.code().exactKey()));
+  }
+
   /** The keys that a row's new link would hold. */
   static Stream<RowKey> claimsOf(Entry entry) {
-    ShortCode code = entry.code();
-    if (code == null) {
+    if (entry.code() == null) {
       return Stream.concat(externalIdOf(entry), Stream.of(of(Kind.ORIGIN, entry.origin())));
     }
-    Code first =
-        new Code(code.domainId(), code.text(), entry.draft().style() == Draft.Style.ANY_CASE);
+
     Stream<Code> codes =
-        Stream.concat(Stream.of(first), entry.draft().past().otherCodes().stream());
+        Stream.concat(Stream.of(entry.firstCode()), entry.draft().past().otherCodes().stream());
     return Stream.concat(externalIdOf(entry), codes.flatMap(each -> of(each.keys())));
   }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +31,9 @@ record Cells(Row row, Layout layout, Dates dates) {
       Pattern.compile(
           "\\+?(\\d{1,15}|[1-9]\\d{0,2}(?:[.,'’ \u00a0\u202f\u2009_]\\d{2,3}){0,3}?[.,'’"
               + " \u00a0\u202f\u2009_]\\d{3})(?:[.,]0{1,2})?");
+
+  /** How Chhoto and MySQL say "never". */
+  private static final Pattern NEVER = Pattern.compile("(?s)0(\\.0+)?|0000-00-00.*");
 
   private static final Pattern NOT_DIGITS = Pattern.compile("\\D");
 
@@ -99,14 +103,24 @@ record Cells(Row row, Layout layout, Dates dates) {
   }
 
   @Nullable Instant time(Column column) {
+    return time(
+        column,
+        column.equals(Column.CREATED_AT)
+            ? dates::readPast
+            : column.equals(Column.EXPIRES_AT) ? dates::readEnd : dates::read);
+  }
+
+  /** The expiry with a date alone read as its midnight, which is how a row's origin has it. */
+  @Nullable Instant expiryAsWritten() {
+    return time(Column.EXPIRES_AT, dates::read);
+  }
+
+  private @Nullable Instant time(Column column, Function<String, Instant> reader) {
     String text = filled(column);
     try {
-      // These are how Chhoto and MySQL say "never".
-      return text == null || text.matches("0(\\.0+)?") || text.startsWith("0000-00-00")
+      return text == null || NEVER.matcher(text).matches()
           ? null
-          : Input.storable(
-              column.label(),
-              column.equals(Column.CREATED_AT) ? dates.readPast(text) : dates.read(text));
+          : Input.storable(column.label(), reader.apply(text));
     } catch (DateTimeException unknown) {
       throw wrong(column, "is not a date in a known spelling, such as 2030-01-31 14:05");
     }

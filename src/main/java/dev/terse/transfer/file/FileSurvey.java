@@ -111,7 +111,9 @@ final class FileSurvey {
 
   int domainOf(ShortAddress address) {
     Optional<Domain> own =
-        address.host() == null ? Optional.empty() : requireNonNull(hosts.get(address.host()));
+        address.host() == null
+            ? Optional.empty()
+            : hosts.getOrDefault(address.host(), Optional.empty());
     return own.or(() -> Optional.ofNullable(options.domain()))
         .map(Domain::id)
         .orElse(Domain.DEFAULT_ID);
@@ -189,8 +191,10 @@ final class FileSurvey {
               0,
               "The file has links on several domains, of which these are not registered: "
                   + names
-                  + ". Register them, or set domain to merge them into one, which cannot be"
-                  + " undone.")
+                  + (names.contains(Column.DOMAIN_ID)
+                      ? ". Write each host in place of its number, or dump Kutt's table domains too"
+                      : ". Register them")
+                  + ", or set domain to merge them into one, which cannot be undone.")
           .settledBy("domain");
     }
     String target =

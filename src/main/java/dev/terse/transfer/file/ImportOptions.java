@@ -33,7 +33,16 @@ public record ImportOptions(
     Reading reading,
     Map<String, String> given) {
   private static final List<String> NAMES =
-      List.of("dryRun", "domain", "owner", "dateOrder", "timeZone", "encoding", "layout", "update");
+      List.of(
+          "dryRun",
+          "domain",
+          "owner",
+          "dateOrder",
+          "timeZone",
+          "encoding",
+          "layout",
+          "tab",
+          "update");
 
   /** Refuses an unknown parameter, since a misspelt dryRun would import for real. */
   public static ImportOptions of(Caller caller, Map<String, String[]> parameters, Domains domains) {

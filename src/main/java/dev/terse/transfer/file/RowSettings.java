@@ -7,7 +7,6 @@ import dev.terse.host.DestinationPolicy;
 import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.LinkSettings;
 import dev.terse.link.settings.Setting;
-import dev.terse.platform.http.Input;
 import dev.terse.platform.http.Problem;
 import dev.terse.transfer.file.columns.Column;
 import dev.terse.transfer.file.columns.ColumnMap;
@@ -33,6 +32,12 @@ final class RowSettings {
   private static final List<Column> STATES =
       List.of(Column.DISABLED, Column.DISABLED_AT, Column.ENABLED, Column.STATUS);
   private static final Pattern BREAKS = Pattern.compile("\\p{Cc}+");
+
+  private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z\\d+.-]*+:");
+
+  /** A path, or the name of a file, which would otherwise pass for a host. */
+  private static final Pattern PATH =
+      Pattern.compile("(?i)\\.{0,2}/|[^/:?#]+\\.(s?html?|php|aspx?|jsp|pdf)($|[/?#])");
 
   private final ColumnMap header;
   private final Layout layout;
@@ -77,6 +82,18 @@ final class RowSettings {
 
   Read of(Cells cells, boolean codeHasSlash) {
     LinkPatch patch = cellValues(cells);
+    // A file with no destinations can only update, so its rows have no URL.
+    return checked(
+        cells,
+        header.has(Column.URL) ? patch.set(Setting.URL, url(cells.row())) : patch,
+        codeHasSlash);
+  }
+
+  Read withoutUrl(Cells cells) {
+    return checked(cells, cellValues(cells), true);
+  }
+
+  private Read checked(Cells cells, LinkPatch patch, boolean codeHasSlash) {
     RowPassword password = RowPassword.of(cells, options.update());
     String owner = statedOwner(cells.row());
     patch
@@ -97,24 +114,19 @@ final class RowSettings {
     return new Read(password.isLost() ? disabledForLostPassword(settings) : settings, update);
   }
 
-  /**
-   * The settings as the cells and the layout's defaults give them. A file with no destinations can
-   * only update, so its rows have no URL.
-   */
+  /** The settings apart from the URL, as the cells and the layout's defaults give them. */
   private LinkPatch cellValues(Cells cells) {
     LinkPatch patch =
         new LinkPatch()
             .set(Setting.FORWARD_QUERY, layout.has(Layout.Trait.FORWARDS_QUERIES))
             .set(Setting.FORWARD_PATH, layout.has(Layout.Trait.FORWARDS_PATHS));
     for (Setting<?> setting : Setting.all()) {
-      Object value = cells.value(setting);
+      Object value = setting == Setting.URL ? null : cells.value(setting);
       if (value != null) {
         patch.set(setting, value);
       }
     }
-    if (header.has(Column.URL)) {
-      patch.set(Setting.URL, url(cells.row()));
-    }
+
     return patch.set(Setting.TITLE, title(cells.row().get(Column.TITLE)));
   }
 
@@ -145,8 +157,15 @@ final class RowSettings {
     if (url != null && BREAKS.matcher(url).find()) {
       // The URL standard would drop these characters, and so join two addresses into one.
       throw Problem.invalid("url", "holds a tab or a line break");
+    } else if (url != null && isPath(url)) {
+      throw Problem.invalid("url", "is a relative path on the same site; write its whole URL");
     }
     return url == null ? null : Campaign.addTo(url, name -> row.get(new Column(name)));
+  }
+
+  private boolean isPath(String url) {
+    return !SCHEME.matcher(url).lookingAt()
+        && (layout.has(Layout.Trait.NEEDS_SCHEME) || PATH.matcher(url).lookingAt());
   }
 
   /**
@@ -156,9 +175,8 @@ final class RowSettings {
     if (cell == null) {
       return null;
     }
-    String whole = BREAKS.matcher(cell).replaceAll(" ");
-    String title = Input.cut(whole, Setting.MAX_TITLE);
-    if (!title.equals(whole)) {
+    String title = Setting.tidiedTitle(cell);
+    if (cell.codePointCount(0, cell.length()) > Setting.MAX_TITLE) {
       warn.accept("Titles of more than 500 characters were cut short.");
     }
     return title;

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * Where a row says that its link was.
+ * Where a row says that its link was. No code holds a percent sign, so one in a cell starts an
+ * escape.
  *
  * @param host null if the row does not say
  * @param code null if the row has none
@@ -35,6 +36,10 @@ record ShortAddress(@Nullable String host, @Nullable String code) {
 
   private static final Pattern BETWEEN_URLS =
       Pattern.compile("[,;|\\s]{1,5}(?=https?://|[\\w.-]{3,100}/)");
+
+  /** The punctuation of a JSON array, which Bitly's API gives. */
+  private static final Pattern JSON_ARRAY = Pattern.compile("^\\[|\"|]$");
+
   private static final int MAX_URL = 2000;
   private static final Pattern AROUND_HOST = Pattern.compile("^https?://|(:\\d+)?/?$");
 
@@ -51,8 +56,9 @@ record ShortAddress(@Nullable String host, @Nullable String code) {
     }
     ShortAddress first =
         new ShortAddress(bare(host), inCode.code == null ? inUrl.code : inCode.code);
-    // Bitly's API gives a JSON array.
-    String custom = requireNonNullElse(row.get(Column.SECOND_URL), "").replaceAll("^\\[|\"|]$", "");
+
+    String second = row.get(Column.SECOND_URL);
+    String custom = second == null ? "" : JSON_ARRAY.matcher(second).replaceAll("");
     if (custom.isEmpty()) {
       return first.code == null || row.get(Column.SECRET_KEY) == null
           ? List.of(first)
@@ -89,10 +95,10 @@ record ShortAddress(@Nullable String host, @Nullable String code) {
     }
     return cell.length() <= MAX_URL && HOST.matcher(cell).lookingAt()
         ? parse(cell)
-        : new ShortAddress(null, withoutOuterSlashes(cell));
+        : new ShortAddress(null, withoutOuterSlashes(Percent.decode(cell)));
   }
 
-  private static String withoutOuterSlashes(String code) {
+  static String withoutOuterSlashes(String code) {
     String rest = code.substring(code.startsWith("/") ? 1 : 0);
     return rest.endsWith("/") ? rest.substring(0, rest.length() - 1) : rest;
   }
@@ -104,7 +110,7 @@ record ShortAddress(@Nullable String host, @Nullable String code) {
     }
     Matcher url = URL.matcher(text.length() > MAX_URL ? "" : text);
     boolean whole = url.matches() && !url.group(3).isEmpty();
-    String code = whole ? Percent.decode(url.group(3)) : text;
+    String code = Percent.decode(whole ? url.group(3) : text);
     return new ShortAddress(
         whole ? bare(requireNonNullElse(url.group(1), url.group(2))) : null,
         withoutOuterSlashes(code));
@@ -112,10 +118,12 @@ record ShortAddress(@Nullable String host, @Nullable String code) {
 
   /** A text that is too long for a host is cut, because the survey keeps every host of a file. */
   static @Nullable String bare(@Nullable String host) {
-    return host == null
-        ? null
-        : AROUND_HOST
-            .matcher(StringUtils.truncate(host, 300).toLowerCase(Locale.ROOT))
-            .replaceAll("");
+    if (host == null) {
+      return null;
+    }
+    String text = StringUtils.truncate(host, 300).toLowerCase(Locale.ROOT);
+    return text.contains(":") || text.contains("/")
+        ? AROUND_HOST.matcher(text).replaceAll("")
+        : text;
   }
 }

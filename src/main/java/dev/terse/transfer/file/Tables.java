@@ -1,5 +1,7 @@
 package dev.terse.transfer.file;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.columns.Table;
 import dev.terse.transfer.file.columns.UnreadableFile;
@@ -17,14 +19,22 @@ final class Tables {
   static Table open(IOSupplier<InputStream> file, Reading reading) throws IOException {
     String magic;
     try (InputStream in = file.get()) {
-      magic = HexFormat.of().formatHex(in.readNBytes(4));
+      magic = HexFormat.of().formatHex(in.readNBytes(16));
     }
-    if (magic.equals("d0cf11e0") || magic.startsWith("1f8b")) {
+    if (magic.startsWith("d0cf11e0") || magic.startsWith("1f8b")) {
       throw new UnreadableFile(
           0,
           "The file is compressed, encrypted or an old .xls. Unpack it, or save it as .csv or"
               + " .xlsx.");
+    } else if (magic.startsWith(hex("PGDMP")) || magic.startsWith(hex("SQLite format 3"))) {
+      throw UnreadableFile.ofAnotherDatabase();
     }
-    return magic.equals("504b0304") ? new Workbook(file, reading) : TextTable.open(file, reading);
+    return magic.startsWith("504b0304")
+        ? new Workbook(file, reading)
+        : TextTable.open(file, reading);
+  }
+
+  private static String hex(String text) {
+    return HexFormat.of().formatHex(text.getBytes(US_ASCII));
   }
 }

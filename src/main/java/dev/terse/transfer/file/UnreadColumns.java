@@ -37,6 +37,7 @@ final class UnreadColumns {
   private static final Pattern CODE =
       Pattern.compile(
           "(?:(?:https?://)?[^/\\s]{1,40}/|/)?[\\p{L}\\d_~-]{1,64}(?:/[\\p{L}\\d_~-]{1,64}){0,3}/?");
+  private static final Pattern EMPTY = Pattern.compile("(?i)|null|\\\\N|\\[]|\\{}");
   private static final Pattern NUMBER_OR_DATE = Pattern.compile("[\\d/.-]*");
 
   private final ColumnMap header;
@@ -74,7 +75,7 @@ final class UnreadColumns {
           (sampled || watched) && column.at < row.source().size()
               ? Row.trim(row.source().get(column.at).toString())
               : "";
-      if (cell.matches("(?i)|null|\\\\N|\\[]|\\{}")) {
+      if (EMPTY.matcher(cell).matches()) {
         continue;
       }
       if (watched

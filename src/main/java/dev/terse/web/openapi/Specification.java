@@ -189,6 +189,11 @@ class Specification implements WebMvcConfigurer {
             "update",
             "Apply the file's columns to existing codes that the caller may edit.")
         .setSchema(new BooleanSchema());
+    parameter(
+        operation,
+        "tab",
+        "A workbook's sheet, by its name or its number from 1. Default: the first that holds"
+            + " links.");
     parameter(operation, "layout", "Whose file it is.")
         .setSchema(new StringSchema()._enum(layouts));
     String column = "The header, or the number from 1, of this field's column. Empty reads none.";

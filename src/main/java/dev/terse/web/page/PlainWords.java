@@ -103,6 +103,8 @@ final class PlainWords {
         Tick “Update”
       come out wrong, set encoding
         come out wrong, choose the encoding under “How to read the file”
+      Set tab to read another
+        Choose another one in the preview
       Set dateOrder to dmy or mdy
         Choose the date order
       or set domain to merge them into one

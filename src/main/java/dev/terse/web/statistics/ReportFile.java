@@ -110,8 +110,9 @@ interface ReportFile extends ReportQueries.Reader {
               .toList();
       sheet =
           format == Format.XLSX
-              ? Spreadsheet.xlsx(out, header)
-              : Uncheck.get(() -> Spreadsheet.csv(out, ',', header));
+              ? Spreadsheet.xlsx(out, header.size())
+              : Uncheck.get(() -> Spreadsheet.csv(out, ','));
+      sheet.heading(header);
     }
 
     @Override

@@ -38,14 +38,14 @@ class RowDeciderTest {
     UUID url = Digest.shortened("a");
     ShortCode code = new ShortCode(1, "docs");
     String owner = words.contains("foreign") ? "other" : EDITOR.owner();
-    Summary link = new Summary(7, code, owner, false, url, true, 100, null);
+    Summary link = new Summary(7, code, true, Instant.EPOCH, owner, false, url, true, 100, null);
     Holder holder =
         new Holder(words.contains("hidden") ? null : url, "docs", link, EDITOR.manages(owner));
     Map<RowKey, Holder> holders = new HashMap<>();
     holders.put(RowKey.of(code.exactKey()), holder);
     holders.put(RowKey.of(new ExternalId(owner, "sku")), holder);
     if (words.contains("rooted")) {
-      holders.put(RowKey.of(RowKey.Kind.ROOT, 1), new Holder(url, null, null, false));
+      holders.put(RowKey.of(RowKey.Kind.FALLBACK, "1/"), new Holder(url, null, null, false));
     }
     Caller caller =
         words.contains("admin") ? new Caller(null, null, Set.of(Permission.ADMIN)) : EDITOR;
@@ -79,7 +79,8 @@ class RowDeciderTest {
     var past = new Draft.Past(false, 0, 0, 0, null, others);
     var draft = new Draft(1, code, Draft.Style.USUAL, false, settings, EDITOR, Instant.EPOCH, past);
     List<Setting<?>> stated = cells[1].equals("-") ? List.of() : List.of(Setting.URL);
-    return new Entry(1, draft, new Update(settings, stated, null, RowPassword.UNSTATED));
+    return Entry.ofLink(
+        1, draft, new Update(settings, stated, null, RowPassword.UNSTATED), null, null);
   }
 
   private static String describe(Decision decision) {
@@ -120,10 +121,10 @@ class RowDeciderTest {
           update foreign      | docs b               | already leads to another destination
           plain               | / a                  | only an admin
           rooted              | / a                  | Skip
-          admin               | / a                  | SetRoot
+          admin               | / a                  | SetFallback
           admin               | / a; / b             | already leads elsewhere
           admin rooted        | / b                  | already leads elsewhere
-          admin rooted update | / b                  | SetRoot
+          admin rooted update | / b                  | SetFallback
           """)
   void decidesTheLastOfTheseRows(String mode, String rows, String expected) {
     RowDecider decider = decider(mode);

@@ -28,15 +28,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Slow
 class FilesFuzzTest {
+  // The node starts here, so that its memory does not count against the first file.
+  private final Domains domains = Cell.one.bean(Domains.class);
+  private final LinkFile.Opener opener = Cell.one.bean(LinkFile.Opener.class);
+
   @TempDir Path folder;
 
   /** Does all that an import does short of storing. A refusal must be one that names its cause. */
   private void read(byte[] file) throws IOException {
-    ImportOptions options =
-        ImportOptions.of(new Caller(null, null, Set.of()), Map.of(), Cell.one.bean(Domains.class));
+    ImportOptions options = ImportOptions.of(new Caller(null, null, Set.of()), Map.of(), domains);
     try {
-      Cell.one
-          .bean(LinkFile.Opener.class)
+      opener
           .open(Files.write(folder.resolve("file"), file), options, () -> {})
           .read(
               (line, entries) -> {

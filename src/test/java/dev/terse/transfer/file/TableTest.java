@@ -165,6 +165,7 @@ class TableTest {
               url,url~a.example,b.example => Two columns
               [{"url": "a.example"}, {"url" => not valid JSON
               a.example|one~b.example|two~c.example => no header
+              Ziel,Art~a.example,Link~b.example,Link => no header
           PK\3\4x => xlsx
           """)
   void refusesAFileThatItCouldMisread(String file, String cause) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.util.StringUtils;
@@ -28,6 +29,11 @@ public record Column(String name) {
 
   /** Headers that count only where no surer one is left, because they often mean something else. */
   private static final Map<Column, List<String>> WEAKER_HEADERS = new HashMap<>();
+
+  /** Kutt's header for the number of a link's domain. */
+  public static final String DOMAIN_ID = "domain_id";
+
+  private static final Pattern CAPITAL = Pattern.compile("\\p{Lu}");
 
   public static final Column URL =
       known(
@@ -70,6 +76,12 @@ public record Column(String name) {
   public static final Column SECRET_KEY = known("secretKey", "");
   public static final Column DELETED = known("deleted", "deleted");
   public static final Column STATUS = known("status", "status");
+
+  /**
+   * No file has this column. A layout fills it where the product also redirected the paths below a
+   * code, in a way that Terse cannot express.
+   */
+  public static final Column PATHS_LEFT_OUT = new Column("pathsLeftOut");
 
   /**
    * These are read only if the caller maps them, since many files repeat what the destination
@@ -155,6 +167,6 @@ public record Column(String name) {
 
   /** The name in words, such as "created at". */
   public String label() {
-    return name.replaceAll("\\p{Lu}", " $0").toLowerCase(Locale.ROOT);
+    return CAPITAL.matcher(name).replaceAll(" $0").toLowerCase(Locale.ROOT);
   }
 }

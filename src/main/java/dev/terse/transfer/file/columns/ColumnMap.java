@@ -2,6 +2,7 @@ package dev.terse.transfer.file.columns;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
 import java.util.Collections;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.springframework.util.StringUtils;
@@ -25,6 +27,7 @@ public final class ColumnMap {
   private final List<String> given;
   private final List<String> names;
   private final Map<Column, Integer> positions = new LinkedHashMap<>();
+  private boolean listsRedirects;
 
   /**
    * A column goes where the caller says, or else by its layout's headers, its usual ones or its
@@ -44,6 +47,40 @@ public final class ColumnMap {
     Column.all().forEach(column -> place(column, column.headers()));
     Column weaker = has(Column.CODE) || has(Column.SHORT_URL) ? Column.SECOND_URL : Column.CODE;
     place(weaker, weaker.weakerHeaders());
+    if (layout == Layout.SPREADSHEET) {
+      RedirectList.in(names).ifPresent(this::place);
+    }
+  }
+
+  /** In a list of redirects, a column that is called "code" holds the HTTP status. */
+  private void place(RedirectList list) {
+    if (!has(Column.URL) || positionOf(Column.URL) == list.from()) {
+      move(Column.URL, list.to());
+    }
+    boolean hasCodes =
+        has(Column.SHORT_URL)
+            || (has(Column.CODE) && !names.get(positionOf(Column.CODE)).equals("code"));
+    listsRedirects =
+        positionOf(Column.URL) == list.to() && !hasCodes && move(Column.CODE, list.from());
+    if (listsRedirects && names.contains("code")) {
+      move(Column.of(Setting.REDIRECT_STATUS), names.indexOf("code"));
+    }
+  }
+
+  private boolean move(Column column, int at) {
+    boolean free = !reading.columns().containsKey(column) && !positions.containsValue(at);
+    if (free) {
+      positions.put(column, at);
+    }
+    return free;
+  }
+
+  /** See {@link Table#newlyRead}. */
+  Set<Column> newlyRead() {
+    boolean domainById =
+        has(Column.DOMAIN)
+            && names.get(positionOf(Column.DOMAIN)).equals(Column.normalise(Column.DOMAIN_ID));
+    return listsRedirects ? Set.of(Column.CODE) : domainById ? Set.of(Column.DOMAIN) : Set.of();
   }
 
   /**
@@ -191,6 +228,9 @@ public final class ColumnMap {
     }
     try {
       layout.adapt(values);
+      if (listsRedirects) {
+        RedirectList.adapt(values);
+      }
       return new Row(line, values, source, null);
     } catch (Problem refused) {
       return Row.faulty(line, source, refused.document().detail());

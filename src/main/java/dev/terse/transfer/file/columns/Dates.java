@@ -27,6 +27,9 @@ public record Dates(@Nullable Order order, ZoneId zone) {
           "(?i)(?:T|\\b)(\\d{1,2}):(\\d\\d)(?::(\\d\\d)([.,]\\d{1,9})?)?\\s*(?:([ap])\\.?m\\.?)?\\s*(?:(Z|UTC|GMT)?\\s*([+-]\\d\\d(?::?\\d\\d)?)?)");
   private static final Pattern ISO =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{8,18}(Z|[+-]\\d\\d:\\d\\d)");
+  private static final Pattern SQL = Pattern.compile("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d");
+  private static final Pattern SINCE_1970 = Pattern.compile("(\\d{9,10}|\\d{13})(\\.\\d+)?");
+  private static final Pattern EXCEL_DAYS = Pattern.compile("\\d{5}([.,]\\d+)?");
   private static final Pattern YEAR_FIRST =
       Pattern.compile(
           "(\\d{4})[-/. ]?(\\d\\d)[-/. ]?(\\d\\d)|(\\d{4})[-/. ](\\d{1,2})[-/. ](\\d{1,2})");
@@ -37,6 +40,7 @@ public record Dates(@Nullable Order order, ZoneId zone) {
           "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[ ,]+)?(?:(\\d{1,2})(?:st|nd|rd|th)?[-."
               + " ]+([a-z]{3,9})|([a-z]{3,9})[-. ]+(\\d{1,2})(?:st|nd|rd|th)?)[-.,"
               + " ]+(\\d{4}|\\d\\d)");
+  private static final Instant LAST = Instant.parse("9999-12-31T23:59:59Z");
   private static final LocalDateTime EXCEL_EPOCH = LocalDateTime.of(1899, 12, 30, 0, 0);
 
   /** Which comes first in a date such as 03/04/2024. */
@@ -79,16 +83,31 @@ public record Dates(@Nullable Order order, ZoneId zone) {
         : time.toInstant();
   }
 
+  /** Reads the end of something, where a date without a time includes that whole day. */
+  public Instant readEnd(String text) {
+    Instant start = read(text);
+    boolean hasTime =
+        text.indexOf(':') >= 0 || text.matches("\\d{9,}(\\.\\d+)?|\\d{5}[.,]0*[1-9]\\d*");
+    Instant end =
+        hasTime
+            ? start
+            : start.atZone(zone).plusDays(1).toLocalDate().atStartOfDay(zone).toInstant();
+    // People write 9999-12-31 for "never".
+    return end.isAfter(LAST) && !start.isAfter(LAST) ? LAST : end;
+  }
+
   /** Throws {@link DateTimeException} for what is not a date. */
   public Instant read(String text) {
     if (text.length() > 80) {
       throw new DateTimeException("too long");
     } else if (ISO.matcher(text).matches()) {
       return OffsetDateTime.parse(text).toInstant();
-    } else if (text.matches("(\\d{9,10}|\\d{13})(\\.\\d+)?")) {
+    } else if (SQL.matcher(text).matches()) {
+      return LocalDateTime.parse(text.replace(' ', 'T')).atZone(zone).toInstant();
+    } else if (SINCE_1970.matcher(text).matches()) {
       String whole = text.split("\\.", 2)[0];
       return Instant.ofEpochMilli(Long.parseLong(whole) * (whole.length() <= 10 ? 1000 : 1));
-    } else if (text.matches("\\d{5}([.,]\\d+)?")) {
+    } else if (EXCEL_DAYS.matcher(text).matches()) {
       return ofExcel(Double.parseDouble(text.replace(',', '.'))).atZone(zone).toInstant();
     }
     LocalDate day = day(dayOf(text));

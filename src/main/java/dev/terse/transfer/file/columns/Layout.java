@@ -4,6 +4,7 @@ import static dev.terse.transfer.file.columns.Layout.Trait.ANY_CASE;
 import static dev.terse.transfer.file.columns.Layout.Trait.FORWARDS_PATHS;
 import static dev.terse.transfer.file.columns.Layout.Trait.FORWARDS_QUERIES;
 import static dev.terse.transfer.file.columns.Layout.Trait.HAS_ROOT_ROWS;
+import static dev.terse.transfer.file.columns.Layout.Trait.NEEDS_SCHEME;
 import static dev.terse.transfer.file.columns.Layout.Trait.PASSWORD_IS_A_FLAG;
 
 import dev.terse.link.settings.Setting;
@@ -66,7 +67,10 @@ public enum Layout {
       new Facts("Kutt")
           .knownBy("address target")
           .with(PASSWORD_IS_A_FLAG)
-          .reads(Column.CODE, "address")),
+          .reads(Column.CODE, "address")
+          .reads(Column.DOMAIN, "domain domainid")
+          .ignores("bannedbyid")
+          .adapts(Adapters::kutt)),
   BITLY(
       new Facts("Bitly")
           .knownBy("link destinationurl engagements", "customlink", "bitlink")
@@ -82,7 +86,7 @@ public enum Layout {
   GOLINK(
       new Facts("golink")
           .knownBy("short long lastedit", "short long owner")
-          .with(FORWARDS_QUERIES, FORWARDS_PATHS, ANY_CASE)
+          .with(FORWARDS_QUERIES, FORWARDS_PATHS, ANY_CASE, NEEDS_SCHEME)
           .reads(Column.CODE, "short")
           .reads(Column.URL, "long")
           .adapts(Adapters::golink)
@@ -92,12 +96,12 @@ public enum Layout {
                   + " any other, add a code for each spelling that people use.")),
   NETLIFY(
       new Facts("Netlify")
-          .with(FORWARDS_QUERIES, HAS_ROOT_ROWS)
+          .with(FORWARDS_QUERIES, HAS_ROOT_ROWS, NEEDS_SCHEME)
           .reads(Column.CODE, "from")
           .reads(Column.URL, "to")),
   NGINX(
       new Facts("nginx")
-          .with(ANY_CASE, HAS_ROOT_ROWS)
+          .with(ANY_CASE, HAS_ROOT_ROWS, NEEDS_SCHEME)
           .reads(Column.CODE, "from")
           .reads(Column.URL, "to")),
   SPREADSHEET(new Facts("spreadsheet"));
@@ -108,7 +112,12 @@ public enum Layout {
     FORWARDS_PATHS,
     ANY_CASE,
     PASSWORD_IS_A_FLAG,
-    /** A row with an empty code says where the domain's root leads. */
+    /** A destination without a scheme is a path on the same site. */
+    NEEDS_SCHEME,
+    /**
+     * A row for {@code /} says where the domain's root leads, and one for {@code /*} its unknown
+     * codes.
+     */
     HAS_ROOT_ROWS
   }
 

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  * file.
  *
  * @param columns for each field, a header or a number from 1; an empty text reads no such column
+ * @param tab a workbook's sheet, by its name or its number from 1
  * @param update whether the file may lack destinations, because it changes existing links
  */
 public record Reading(
     @Nullable Charset encoding,
     @Nullable Layout layout,
     Map<Column, String> columns,
+    @Nullable String tab,
     boolean update) {
-  public static final Reading UNAIDED = new Reading(null, null, Map.of(), false);
+  public static final Reading UNAIDED = new Reading(null, null, Map.of(), null, false);
   public static final String COLUMN = "column.";
 
   public static Reading of(Map<String, String> parameters, boolean update) {
@@ -36,12 +38,22 @@ public record Reading(
         parameters.containsKey("encoding") ? charset(parameters.get("encoding")) : null,
         parameters.containsKey("layout") ? Layout.named(parameters.get("layout")) : null,
         columns,
+        parameters.containsKey("tab")
+            ? Input.line("tab", parameters.get("tab"), 200).strip()
+            : null,
         update);
   }
 
   /** The same for a format that has a layout of its own. */
   public Reading in(Layout fixed) {
-    return new Reading(encoding, fixed, columns, update);
+    return new Reading(encoding, fixed, columns, tab, update);
+  }
+
+  /** The same, as if the caller had given the number of the destination's column. */
+  public Reading withUrlAt(int position) {
+    Map<Column, String> more = new HashMap<>(columns);
+    more.put(Column.URL, Integer.toString(position + 1));
+    return new Reading(encoding, layout, more, tab, update);
   }
 
   private static Charset charset(String name) {

@@ -1,7 +1,9 @@
 package dev.terse.transfer.file.columns;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,18 @@ public record Row(long line, Map<Column, String> cells, List<?> source, @Nullabl
 
   public @Nullable String get(Column column) {
     return cells.get(column);
+  }
+
+  public Row with(Column column, String cell) {
+    Map<Column, String> more = new HashMap<>(cells);
+    more.put(column, cell);
+    return new Row(line, more, source, fault);
+  }
+
+  public Row without(Set<Column> columns) {
+    Map<Column, String> rest = new HashMap<>(cells);
+    rest.keySet().removeAll(columns);
+    return new Row(line, rest, source, fault);
   }
 
   /** Drops the spaces around a cell, also the kinds that pasting leaves behind. */

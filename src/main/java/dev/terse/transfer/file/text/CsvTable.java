@@ -13,9 +13,12 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Text with one link a row: cells between commas, semicolons, tabs or bars, or a plain list. */
 final class CsvTable extends TextTable {
@@ -66,7 +69,22 @@ final class CsvTable extends TextTable {
   }
 
   @Override
+  public long headerLine() {
+    return heading.line();
+  }
+
+  @Override
+  public List<String> remarks() {
+    return Stream.concat(text.remarks().stream(), heading.remark().stream()).toList();
+  }
+
+  @Override
   public void read(Consumer<Row> rows) throws IOException {
+    readWhole(rows, (cells, line) -> {});
+  }
+
+  @Override
+  public void readWhole(Consumer<Row> rows, ObjLongConsumer<List<?>> others) throws IOException {
     long line = 0;
     try (CsvReader<CsvRecord> reader = reader(text.open(), separator)) {
       for (CsvRecord record : reader) {
@@ -78,6 +96,9 @@ final class CsvTable extends TextTable {
         }
         if (line > heading.line() && !Row.isBlank(record.getFields())) {
           rows.accept(heading.header().row(line, record.getFields(), false));
+        } else if (line > 1 || !record.getField(0).matches("(?i)sep=.?")) {
+          // A spreadsheet does not show a first line that names the separator.
+          others.accept(record.getFields(), line);
         }
       }
     } catch (CsvParseException broken) {
@@ -117,6 +138,10 @@ final class CsvTable extends TextTable {
     return HeaderRow.none(List.of(), reading);
   }
 
+  static boolean hasSeparator(String line) {
+    return line.chars().anyMatch(c -> SEPARATORS.indexOf(c) >= 0);
+  }
+
   private static boolean swallowsRow(String cell) {
     return (cell.contains("\n") || cell.contains("\r")) && SWALLOWED_ROW.matcher(cell).find();
   }
@@ -130,7 +155,8 @@ final class CsvTable extends TextTable {
           .forEach(
               record ->
                   rows.add(
-                      new HeaderRow.Candidate(record.getStartingLineNumber(), record.getFields())));
+                      new HeaderRow.Candidate(
+                          record.getStartingLineNumber(), record.getFields(), new BitSet())));
     } catch (CsvParseException wrongSeparatorOrCutShort) {
       // The rows so far are enough to judge by, and reading the file reports a real fault.
     }
@@ -140,6 +166,7 @@ final class CsvTable extends TextTable {
   private CsvReader<CsvRecord> reader(Reader source, char separator) {
     return CsvReader.builder()
         .fieldSeparator(separator)
+        .skipEmptyLines(false)
         .allowExtraFields(true)
         .allowMissingFields(true)
         .allowExtraCharsAfterClosingQuote(!padded)

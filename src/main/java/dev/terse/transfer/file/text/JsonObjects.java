@@ -59,11 +59,16 @@ record JsonObjects(JsonParser in, long linesBefore, Sink sink) {
     default void page(Map<String, String> fields) {}
   }
 
-  /** Reads values to the end of the array, of the object or of the text. */
-  void values(String table) {
+  /**
+   * Reads values to the end of the array, of the object or of the text. Returns whether there were
+   * any.
+   */
+  boolean values(String table) {
+    boolean any = false;
     for (JsonToken token = in.nextToken();
         token != null && !token.isStructEnd();
         token = in.nextToken()) {
+      any = true;
       if (token == JsonToken.START_ARRAY) {
         values(table);
       } else if (token == JsonToken.START_OBJECT) {
@@ -72,6 +77,7 @@ record JsonObjects(JsonParser in, long linesBefore, Sink sink) {
         sink.row(line(), table, null);
       }
     }
+    return any;
   }
 
   private long line() {
@@ -82,25 +88,28 @@ record JsonObjects(JsonParser in, long linesBefore, Sink sink) {
     long line = line();
     Map<String, String> fields = new LinkedHashMap<>();
     boolean page = false;
+    boolean listed = false;
     long size = 0;
     for (String name = in.nextName(); name != null; name = in.nextName()) {
       JsonToken token = in.nextToken();
       if (token == JsonToken.START_ARRAY && LISTS.contains(name)) {
         page = true;
-        values(
-            "table".equals(fields.get("type"))
-                ? StringUtils.truncate(
-                    fields.getOrDefault("database", "") + "." + fields.getOrDefault("name", ""),
-                    200)
-                : table);
+        listed |=
+            values(
+                "table".equals(fields.get("type"))
+                    ? StringUtils.truncate(
+                        fields.getOrDefault("database", "") + "." + fields.getOrDefault("name", ""),
+                        200)
+                    : table);
       } else if (token == JsonToken.START_OBJECT
           && fields.keySet().stream().noneMatch(JsonObjects::isDestination)
           && (name.equals("shortUrls") || name.equals("links"))) {
         // Shlink wraps its page once more, and YOURLS numbers its links in an object.
         page = true;
         if (name.equals("links")) {
-          values(table);
+          listed |= values(table);
         } else {
+          listed = true;
           object(table);
         }
       } else if (token == JsonToken.START_OBJECT && GROUPS.contains(name)) {
@@ -112,12 +121,13 @@ record JsonObjects(JsonParser in, long linesBefore, Sink sink) {
         size = cell(name, fields, size);
       }
     }
-    boolean aboutDump =
-        fields.getOrDefault("type", "").matches("header|database|table|view")
-            && fields.keySet().stream().noneMatch(JsonObjects::isDestination);
-    if (page) {
-      sink.page(fields);
-    } else if (!aboutDump) {
+    boolean aboutDump = fields.getOrDefault("type", "").matches("header|database|table|view");
+    // A link may have an empty list that is called like a page's.
+    if (listed
+        || ((page || aboutDump)
+            && fields.keySet().stream().noneMatch(JsonObjects::isDestination))) {
+      sink.page(page ? fields : Map.of());
+    } else {
       sink.row(line, table, size <= Table.MAX_ROW ? fields : null);
     }
   }

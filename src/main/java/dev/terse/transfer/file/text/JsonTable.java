@@ -1,7 +1,5 @@
 package dev.terse.transfer.file.text;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.terse.transfer.file.columns.ColumnMap;
 import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
@@ -31,6 +29,7 @@ final class JsonTable extends TextTable {
   /** Whether each line stands alone, so that a broken one costs only itself. */
   private final boolean lines;
 
+  private final DumpedTables tables = new DumpedTables();
   private final String table;
   private final ColumnMap header;
   private final List<String> names;
@@ -46,7 +45,7 @@ final class JsonTable extends TextTable {
             && !first.matches("(?s).*(\"(data|items|links)\"\\s*:\\s*\\[|\"link_1\"\\s*:).*");
     // Objects may leave fields out, so only the whole file gives the header.
     Set<String> seen = new LinkedHashSet<>();
-    DumpedTables tables = new DumpedTables();
+
     objects(
         new JsonObjects.Sink() {
           @Override
@@ -54,6 +53,7 @@ final class JsonTable extends TextTable {
             rows++;
             if (fields != null && !inTable.isEmpty()) {
               tables.note(inTable, List.copyOf(fields.keySet()));
+              tables.noteDomain(DumpedTables.holdsDomains(inTable) ? fields : null);
             } else if (fields != null && seen.addAll(fields.keySet()) && seen.size() > MAX_FIELDS) {
               throw new UnreadableFile(line, "The file has more than 500 different field names.");
             }
@@ -65,7 +65,7 @@ final class JsonTable extends TextTable {
           }
         });
     table = tables.isEmpty() ? "" : tables.choose(reading);
-    names = requireNonNullElse(tables.columnsOf(table), List.copyOf(seen));
+    names = tables.isEmpty() ? List.copyOf(seen) : tables.columnsOf(table);
     header = new ColumnMap(names, reading).checked(0);
     if (header.score() == 0) {
       throw new UnreadableFile(
@@ -90,10 +90,7 @@ final class JsonTable extends TextTable {
             each.accept(
                 fields == null
                     ? Row.faulty(line, List.of(), "This is not a JSON object within the limits.")
-                    : header.row(
-                        line,
-                        names.stream().map(name -> fields.getOrDefault(name, "")).toList(),
-                        true));
+                    : header.row(line, tables.cells(names, fields), true));
           }
         });
   }

@@ -2,6 +2,7 @@ package dev.terse.transfer.file.text;
 
 import dev.terse.code.ShortCode;
 import dev.terse.destination.Percent;
+import dev.terse.transfer.file.columns.Column;
 import dev.terse.transfer.file.columns.ColumnMap;
 import dev.terse.transfer.file.columns.Layout;
 import dev.terse.transfer.file.columns.Reading;
@@ -9,21 +10,26 @@ import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.UnreadableFile;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Netlify's {@code _redirects}: a path, a destination and a status on each line. */
 final class NetlifyRedirects extends TextTable {
   private static final Pattern RULE =
       Pattern.compile(
-          "/\\S*+\\s++(/|https?://|\\w++=).*|https?://\\S++\\s++\\S++\\s++\\d{3}!?(\\s.*)?");
+          "(?U)%s\\s++\\S.*|https?://\\S++(?<![,;|])( ++|\\s++(?=\\S++\\s++\\d{3}\\b))(/|https?://).*"
+              .formatted(RULE_PATH));
   private static final Pattern PLACEHOLDER = Pattern.compile("\\*|(^|/):");
+
   private static final int MAX_SPLAT_CHARS = 2 << 20;
 
   private final ColumnMap header;
@@ -33,7 +39,16 @@ final class NetlifyRedirects extends TextTable {
 
   private int splatChars;
 
-  private record Splat(long line, String to) {}
+  /** A rule whose path ends in {@code /*}. It forwards that part if it has {@code :splat}. */
+  private record Splat(long line, String to, boolean forwards) {
+    Splat(long line, List<String> words) {
+      this(line, destination(words), words.get(1).contains(":splat"));
+    }
+
+    boolean leadsTo(String other) {
+      return withoutSlash(to).equals(withoutSlash(other));
+    }
+  }
 
   NetlifyRedirects(TextFile text, Reading reading) throws IOException {
     super(text);
@@ -43,9 +58,9 @@ final class NetlifyRedirects extends TextTable {
             .checked(0);
     lines(
         (line, words) -> {
-          if (words.get(0).endsWith("/*")
+          if (isSplat(words)
               && fault(words) == null
-              && splats.putIfAbsent(code(words), new Splat(line, destination(words))) == null) {
+              && splats.putIfAbsent(code(words), new Splat(line, words)) == null) {
             splatChars += 100 + words.get(0).length() + words.get(1).length();
             if (splatChars > MAX_SPLAT_CHARS) {
               throw new UnreadableFile(
@@ -55,8 +70,8 @@ final class NetlifyRedirects extends TextTable {
         });
   }
 
-  static boolean starts(String start) {
-    return RULE.matcher(firstStatement(start)).matches();
+  static boolean isRule(String line) {
+    return RULE.matcher(line).matches();
   }
 
   @Override
@@ -66,26 +81,57 @@ final class NetlifyRedirects extends TextTable {
 
   @Override
   public void read(Consumer<Row> rows) throws IOException {
+    Set<String> decided = new HashSet<>();
     lines(
-        (line, words) -> {
-          String fault =
-              Optional.ofNullable(fault(words)).or(() -> shadow(line, code(words))).orElse(null);
-          if (fault != null) {
-            rows.accept(Row.faulty(line, words, fault));
-            return;
-          }
-          // Files often have one rule for /docs and one for /docs/*, which are one link here.
-          Splat splat = splats.get(code(words));
-          boolean forwards =
-              words.get(0).endsWith("/*")
-                  || (splat != null
-                      && withoutSlash(splat.to()).equals(withoutSlash(destination(words))));
-          String to =
-              forwards && splat != null && splat.line() > line ? splat.to() : destination(words);
-          String from = (words.get(0).startsWith("/") ? "/" : "") + code(words);
-          List<String> cells = List.of(from, to, status(words), Boolean.toString(forwards));
-          rows.accept(header.row(line, cells, true));
-        });
+        (line, words) ->
+            rows.accept(
+                Optional.ofNullable(fault(words))
+                    .or(() -> shadow(line, code(words)))
+                    .map(fault -> Row.faulty(line, words, fault))
+                    .orElseGet(() -> row(line, words, decided))));
+  }
+
+  /**
+   * Files often have one rule for /docs and one for /docs/*, which are one link here. If they
+   * disagree, the first one gives the destination.
+   *
+   * @param decided the codes whose own rule has disagreed with a later one for the paths below
+   */
+  private Row row(long line, List<String> words, Set<String> decided) {
+    String code = code(words);
+    if (code.isEmpty()) {
+      // For the domain as a whole, a path is filled in only where a placeholder stands.
+      return row(line, words, words.get(0), words.get(1).replace(":splat", "{path}"), false);
+    } else if (isSplat(words) && decided.contains(code)) {
+      return Row.faulty(
+          line,
+          words,
+          "The paths below /%s cannot be expressed, because an earlier rule gives that code another destination."
+              .formatted(StringUtils.truncate(code, ShortCode.MAX_LENGTH)));
+    }
+    Splat splat = isSplat(words) ? new Splat(line, words) : splats.get(code);
+    boolean agrees = splat != null && splat.leadsTo(destination(words));
+    if (splat != null && !agrees && splat.line() > line) {
+      decided.add(code);
+    }
+    String from = words.get(0).replaceFirst("/\\*$", "");
+    if (splat != null && agrees && isForwarded(splat)) {
+      return row(line, words, from, splat.to(), true);
+    }
+    Row bare = row(line, words, from, destination(words), false);
+    return splat == null || splat.line() < line || (agrees && !isSplat(words))
+        ? bare
+        : bare.with(Column.PATHS_LEFT_OUT, "true");
+  }
+
+  /** A rule that leads to another code of the site forwards paths only if that code does. */
+  private boolean isForwarded(Splat splat) {
+    Splat last = splat.to().startsWith("/") ? splats.get(code(List.of(splat.to()))) : splat;
+    return splat.forwards() && last != null && last.forwards();
+  }
+
+  private Row row(long line, List<String> words, String from, String to, boolean forwards) {
+    return header.row(line, List.of(from, to, status(words), Boolean.toString(forwards)), true);
   }
 
   private static @Nullable String fault(List<String> words) {
@@ -100,15 +146,17 @@ final class NetlifyRedirects extends TextTable {
       return "The rule has the status "
           + status(words)
           + ", and so is no redirect that Terse can make.";
-    } else if (words.get(1).startsWith("/")) {
-      return "The destination is a path on the same site. Write its whole URL.";
-    } else if (PLACEHOLDER.matcher(code(words)).find()
-        || (words.get(0).endsWith("/*")
-            && (code(words).isEmpty() || !words.get(1).contains(":splat")))) {
-      return "The rule has a pattern that Terse cannot express. It takes /code/* with :splat in the"
-          + " destination.";
+    } else if (code(words).matches("https?://[^/]++")) {
+      return "The rule is for a whole host. Register that domain, and set its rootUrl or"
+          + " notFoundUrl.";
     }
-    return null;
+    return PLACEHOLDER.matcher(code(words)).find()
+        ? "The rule has a pattern that Terse cannot express. It takes only /* at the end of a path."
+        : null;
+  }
+
+  private static boolean isSplat(List<String> words) {
+    return words.get(0).endsWith("/*");
   }
 
   /**
@@ -128,7 +176,7 @@ final class NetlifyRedirects extends TextTable {
                         + " takes its path first.");
   }
 
-  /** A whole URL is left for {@code ShortAddress} to decode. */
+  /** The path without its slashes and its {@code /*}, by which rules are compared. */
   private static String code(List<String> words) {
     String from = withoutSlash(words.get(0).replaceFirst("/\\*$", ""));
     return from.startsWith("/") ? Percent.decode(from.substring(1)) : from;

@@ -1,17 +1,20 @@
 package dev.terse.transfer.file.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.terse.transfer.file.columns.ColumnMap;
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.columns.Row;
+import dev.terse.transfer.file.columns.UnreadableFile;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
@@ -22,12 +25,19 @@ import org.springframework.util.StringUtils;
  */
 final class SqlDump extends TextTable {
   private static final Pattern START =
-      Pattern.compile("(?i)\\s*+(--|#|/\\*|(set|use|drop|lock|start|create|insert|replace)\\s)");
+      Pattern.compile(
+          "(?i)\\s*+(--|#|/\\*|(set|use|drop|lock|start|begin|pragma|copy|create|insert|replace)\\s)");
   private static final Pattern STATEMENT =
       Pattern.compile("(?im)^(create table|(insert|replace)( ignore)? +into)\\s");
+
+  /** How the tools of PostgreSQL and SQLite start a dump. They quote text in another way. */
+  private static final Pattern OTHER_START =
+      Pattern.compile(
+          "(?im)^(-- (PostgreSQL database|File generated with SQLite)|COPY .* FROM stdin;|SELECT"
+              + " pg_catalog\\.|PRAGMA \\w|BEGIN TRANSACTION;)");
+
   private static final Pattern NOT_A_COLUMN =
       Pattern.compile("(?i)primary|key|unique|index|constraint|fulltext|spatial|foreign|check");
-  private static final int MAX_COLUMNS = 500;
 
   /** For a dump that has only data, and so does not name the columns. */
   private static final List<String> YOURLS_COLUMNS =
@@ -46,12 +56,18 @@ final class SqlDump extends TextTable {
     super(text);
     inserts(
         (name, columns, tokens) -> {
-          if (!columns.isEmpty() || name.endsWith("yourls_url")) {
-            tables.note(name, columns.isEmpty() ? YOURLS_COLUMNS : columns);
+          boolean unnamed = columns.isEmpty() && tables.columnsOf(name).isEmpty();
+          tables.note(name, unnamed && name.endsWith("yourls_url") ? YOURLS_COLUMNS : columns);
+          if (DumpedTables.holdsDomains(name)) {
+            rows(name, columns, tokens, (fields, line) -> tables.noteDomain(fields));
           }
         });
     table = tables.choose(reading);
-    header = new ColumnMap(requireNonNull(tables.columnsOf(table)), reading).checked(0);
+    header = new ColumnMap(tables.columnsOf(table), reading).checked(0);
+  }
+
+  static boolean isOfAnotherDatabase(String start) {
+    return START.matcher(start).lookingAt() && OTHER_START.matcher(start).find();
   }
 
   static boolean starts(String start) {
@@ -72,32 +88,52 @@ final class SqlDump extends TextTable {
 
   @Override
   public void read(Consumer<Row> rows) throws IOException {
+    ObjLongConsumer<@Nullable Map<String, String>> each =
+        (fields, line) ->
+            rows.accept(
+                fields == null
+                    ? Row.faulty(
+                        line,
+                        List.of(),
+                        "The row does not have one plain value within the limits for each column.")
+                    : header.row(line, tables.cells(header.headers(), fields), true));
     inserts(
         (name, columns, tokens) -> {
-          while (name.equals(table) && tokens.next() == '(') {
-            rows.accept(row(tokens, columns.isEmpty() ? header.headers() : columns));
-            if (tokens.next() != ',') {
-              return;
-            }
+          if (name.equals(table)) {
+            rows(name, columns, tokens, each);
           }
         });
   }
 
-  private Row row(SqlTokens tokens, List<String> columns) throws IOException {
-    long line = tokens.line();
-    List<String> values = values(tokens);
-    if (values == null || values.size() != columns.size()) {
-      return Row.faulty(
-          line,
-          List.of(),
-          "The row does not have one plain value within the limits for each column.");
+  /** Passes on each row of an INSERT by its columns' names, or null if it cannot be read. */
+  private void rows(
+      String table,
+      List<String> named,
+      SqlTokens tokens,
+      ObjLongConsumer<@Nullable Map<String, String>> each)
+      throws IOException {
+    List<String> columns = named.isEmpty() ? tables.columnsOf(table) : named;
+    while (tokens.next() == '(') {
+      long line = tokens.line();
+      List<String> values = values(tokens);
+      Map<String, String> fields = new HashMap<>();
+      boolean whole = values != null && values.size() == columns.size();
+      for (int at = 0; values != null && whole && at < values.size(); at++) {
+        fields.put(columns.get(at), values.get(at));
+      }
+      each.accept(whole ? fields : null, line);
+      if (tokens.next() != ',') {
+        break;
+      }
     }
-    return header.row(
-        line,
-        header.headers().stream()
-            .map(name -> columns.contains(name) ? values.get(columns.indexOf(name)) : "")
-            .toList(),
-        true);
+    // Whatever else follows would be passed over, with its rows.
+    if (tokens.kind() != ';'
+        && tokens.kind() != SqlTokens.END
+        && !tokens.is("on")
+        && !tokens.is("as")) {
+      throw new UnreadableFile(
+          tokens.line(), "The statement lacks a comma between two rows, or its semicolon.");
+    }
   }
 
   /** Reads to the end of a row. Returns null if it holds an expression, or is too large. */
@@ -190,7 +226,8 @@ final class SqlDump extends TextTable {
     for (long depth = 1; depth > 0 && tokens.next() != SqlTokens.END; ) {
       int kind = tokens.kind();
       if (first
-          && names.size() < MAX_COLUMNS
+          && kind != ')'
+          && names.size() < DumpedTables.MAX_COLUMNS
           && !(kind == SqlTokens.WORD && NOT_A_COLUMN.matcher(tokens.text()).matches())) {
         names.add(StringUtils.truncate(tokens.text(), 100));
       }

@@ -1,9 +1,10 @@
 package dev.terse.transfer.file.xlsx;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.terse.transfer.file.columns.HeaderRow;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -30,6 +31,43 @@ final class Hyperlinks {
 
   private record Span(long lastRow, String target) {}
 
+  /** The cells that one hyperlink covers. */
+  private record Range(int firstColumn, int lastColumn, long firstRow, long lastRow) {
+    /** Returns null unless the current element is a hyperlink that leads out of the workbook. */
+    static @Nullable Range of(XmlPart sheet) {
+      boolean outside = sheet.is("hyperlink") && !sheet.attribute("id").isEmpty();
+      Matcher range = RANGE.matcher(outside ? sheet.attribute("ref") : "");
+      return range.matches()
+          ? new Range(
+              Sheet.columnOf(range.group(1)),
+              Sheet.columnOf(requireNonNullElse(range.group(3), range.group(1))),
+              Long.parseLong(range.group(2)),
+              Long.parseLong(requireNonNullElse(range.group(4), range.group(2))))
+          : null;
+    }
+  }
+
+  static boolean anyIn(XmlPart relationships) throws XMLStreamException {
+    while (relationships.nextWithin(0)) {
+      if (relationships.attribute("Type").endsWith("/hyperlink")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Reads the rest of a sheet, and marks the cells of these rows that have a hyperlink. */
+  static void mark(XmlPart sheet, List<HeaderRow.Candidate> rows) throws XMLStreamException {
+    while (sheet.nextWithin(0)) {
+      Range range = Range.of(sheet);
+      if (range != null && range.firstColumn <= range.lastColumn) {
+        rows.stream()
+            .filter(row -> range.firstRow <= row.line() && row.line() <= range.lastRow)
+            .forEach(row -> row.hyperlinks().set(range.firstColumn, range.lastColumn + 1));
+      }
+    }
+  }
+
   void readTargets(XmlPart relationships) throws XMLStreamException {
     while (relationships.nextWithin(0)) {
       if (relationships.attribute("Type").endsWith("/hyperlink")
@@ -41,26 +79,21 @@ final class Hyperlinks {
 
   void readCells(XmlPart sheet, int column) throws XMLStreamException {
     while (sheet.nextWithin(0)) {
-      String target = sheet.is("hyperlink") ? targets.get(sheet.attribute("id")) : null;
-      Matcher range = RANGE.matcher(target == null ? "" : sheet.attribute("ref"));
-      if (range.matches()
-          && Sheet.columnOf(range.group(1)) <= column
-          && column <= Sheet.columnOf(requireNonNullElse(range.group(3), range.group(1)))) {
+      Range range = Range.of(sheet);
+      String target = targets.get(sheet.attribute("id"));
+      if (range != null
+          && target != null
+          && range.firstColumn <= column
+          && column <= range.lastColumn) {
         // Excel stores a URL's fragment apart.
         String fragment = sheet.attribute("location");
         if (fits(fragment.isEmpty() ? "" : target + fragment)) {
           byFirstRow.put(
-              Long.valueOf(range.group(2)),
-              new Span(
-                  Long.parseLong(requireNonNullElse(range.group(4), range.group(2))),
-                  fragment.isEmpty() ? requireNonNull(target) : target + "#" + fragment));
+              range.firstRow,
+              new Span(range.lastRow, fragment.isEmpty() ? target : target + "#" + fragment));
         }
       }
     }
-  }
-
-  boolean isEmpty() {
-    return targets.isEmpty();
   }
 
   boolean isIncomplete() {

@@ -53,7 +53,7 @@ final class SharedTexts {
   private void add(byte[] text) {
     int end = starts[count] + text.length;
     if (end + Integer.BYTES * count > MAX_BYTES) {
-      throw Workbook.tooLarge("over 24 MiB of distinct text");
+      throw Archive.tooLarge("over 24 MiB of distinct text");
     }
     if (end > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.min(MAX_BYTES, 2 * end));

@@ -3,7 +3,6 @@ package dev.terse.transfer.file.xlsx;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.transfer.file.columns.Dates;
-import dev.terse.transfer.file.columns.HeaderRow;
 import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.Table;
 import dev.terse.transfer.file.columns.UnreadableFile;
@@ -11,6 +10,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
@@ -30,6 +30,7 @@ final class Sheet {
   private final XmlPart xml;
   private final SharedTexts texts;
   private final DateStyles styles;
+  private int rowsDepth;
   private long line;
 
   /**
@@ -46,11 +47,15 @@ final class Sheet {
       Matcher link = HYPERLINK.matcher(formula);
       return link.matches() ? link.group(1).replace("\"\"", "\"") : null;
     }
+
+    boolean hasHyperlinkFormula() {
+      return formula.toUpperCase(Locale.ROOT).contains("HYPERLINK(");
+    }
   }
 
   record Line(long number, List<Cell> cells) {
-    HeaderRow.Candidate texts() {
-      return new HeaderRow.Candidate(number, cells.stream().map(Cell::text).toList());
+    List<String> texts() {
+      return cells.stream().map(Cell::text).toList();
     }
   }
 
@@ -60,13 +65,18 @@ final class Sheet {
     this.styles = styles;
   }
 
-  /** Returns the next row that is not blank, or null after the last. */
+  /**
+   * Returns the next row that is not blank, or null after the last. What follows the rows stays
+   * unread.
+   */
   @Nullable Line next() throws XMLStreamException {
-    while (xml.nextWithin(0)) {
-      if (xml.is("row")) {
+    while (xml.nextWithin(rowsDepth)) {
+      if (xml.is("sheetData")) {
+        rowsDepth = xml.depth();
+      } else if (xml.is("row")) {
         line = xml.attribute("r").isEmpty() ? line + 1 : Long.parseLong(xml.attribute("r"));
         Line row = new Line(line, cells());
-        if (!Row.isBlank(row.texts().cells())) {
+        if (!Row.isBlank(row.texts())) {
           return row;
         }
       }
@@ -91,7 +101,7 @@ final class Sheet {
       Cell cell = cell();
       chars += cell.text().length() + cell.formula().length();
       if (chars > Table.MAX_ROW) {
-        throw Workbook.tooLarge("over 1,048,576 characters in one row");
+        throw Archive.tooLarge("over 1,048,576 characters in one row");
       }
       if (!cell.text().isEmpty()) {
         cells.addAll(Collections.nCopies(Math.max(0, column + 1 - cells.size()), Cell.EMPTY));
@@ -122,12 +132,7 @@ final class Sheet {
     }
     if (type.matches("n?") && DECIMAL.matcher(stored).matches()) {
       BigDecimal number = new BigDecimal(stored.toString()).stripTrailingZeros();
-      boolean date =
-          styles.showsDate(style) && number.doubleValue() >= 61 && number.doubleValue() < 1_000_000;
-      return new Cell(
-          number.toPlainString(),
-          date ? Dates.ofExcel(number.doubleValue()) : number,
-          formula.toString());
+      return new Cell(number.toPlainString(), styles.value(style, number), formula.toString());
     }
     // Programs that write a formula often leave its result for Excel to work out.
     String text =

@@ -9,143 +9,104 @@ import dev.terse.transfer.file.columns.HeaderRow;
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.columns.Row;
 import dev.terse.transfer.file.columns.Table;
+import dev.terse.transfer.file.columns.Tabs;
 import dev.terse.transfer.file.columns.UnreadableFile;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import javax.xml.stream.XMLStreamException;
-import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.io.function.IOSupplier;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.springframework.util.StringUtils;
 
 /**
- * The first sheet of an .xlsx file that holds links.
- *
- * <p>Libraries for the format allocate whatever a file asks for, so a file of a few kilobytes can
- * fill the heap. This reader checks each limit first. It also reads the archive from its start for
- * each step, because the archive's directory could be as large as the file.
+ * One sheet of an .xlsx file: the one that the caller names, or else the first that holds links.
  */
 public final class Workbook implements Table {
-  private static final long MAX_UNPACKED_BYTES = 1L << 30;
-  private static final int MAX_SHEETS = 1000;
+  /** Blank rows take no room in the file, so only as many count as Excel has. */
+  private static final long EXCEL_ROWS = 1 << 20;
 
-  private final IOSupplier<InputStream> file;
+  private final Archive archive;
   private final Reading reading;
-  private final SharedTexts texts = new SharedTexts();
-  private final DateStyles styles = new DateStyles();
+  private final WorkbookIndex index;
   private final Hyperlinks hyperlinks = new Hyperlinks();
-
-  /** The parts that hold the sheets, in the order of their tabs. */
-  private final List<String> sheets = new ArrayList<>();
-
-  private HeaderRow heading;
-  private int sheet;
-
-  /** The first rows of the first sheet, if it has several columns and no known header. */
-  private List<HeaderRow.Candidate> unnamed = List.of();
+  private final Tabs tabs;
+  private final String part;
+  private final HeaderRow heading;
+  private final boolean knownByHyperlinks;
 
   /** A line whose destination shows one URL and leads to another, or 0. */
   private long misleading;
 
-  private interface PartReader {
-    void read(String name, XmlPart xml) throws XMLStreamException;
-  }
-
   public Workbook(IOSupplier<InputStream> file, Reading reading) throws IOException {
-    this.file = file;
     this.reading = reading;
-    heading = HeaderRow.none(List.of(), reading);
-    readIndex();
-    eachPart(
-        sheets::contains,
-        (name, xml) -> findHeader(sheets.indexOf(name), new Sheet(xml, texts, styles)));
-    if (heading.line() == 0 && !unnamed.isEmpty()) {
-      if (!HeaderRow.isNumbered(reading)) {
-        throw HeaderRow.missing(unnamed, reading);
-      }
-      heading = HeaderRow.none(unnamed, reading);
+    archive = new Archive(file);
+    index = new WorkbookIndex(archive);
+    SheetStart start =
+        bestOf(reading.tab() == null ? index.parts() : List.of(partOf(reading.tab())));
+    tabs = new Tabs(index.names().get(start.position), index.names());
+    part = index.parts().get(start.position);
+    knownByHyperlinks = start.isKnownByHyperlinks();
+    try {
+      heading = start.heading();
+    } catch (UnreadableFile uncertain) {
+      throw uncertain.with(tabs);
     }
-    heading.header().checked(heading.line());
-    eachPart(
-        sheets.get(sheet).replaceFirst("[^/]*$", "_rels/$0.rels")::equals,
-        (name, xml) -> hyperlinks.readTargets(xml));
-    if (!hyperlinks.isEmpty()) {
-      eachPart(
-          sheets.get(sheet)::equals,
-          (name, xml) -> hyperlinks.readCells(xml, header().positionOf(Column.URL)));
+    Optional<String> targets = index.hyperlinksOf(part);
+    if (targets.isPresent()) {
+      archive.eachPart(targets.get()::equals, (name, xml) -> hyperlinks.readTargets(xml));
+      archive.eachPart(
+          part::equals, (name, xml) -> hyperlinks.readCells(xml, header().positionOf(Column.URL)));
     }
   }
 
-  private void readIndex() throws IOException {
-    List<String> ids = new ArrayList<>();
-    Map<String, String> targets = new HashMap<>();
-    eachPart(
-        name ->
-            name.matches("[^/]+/(_rels/)?(workbook\\d*|sharedstrings\\d*|styles)\\.xml(\\.rels)?"),
+  /** A number counts the tabs if there are that many. Otherwise it is a name, such as 2030. */
+  private String partOf(String tab) {
+    List<String> names = index.names();
+    int position =
+        tab.matches("[1-9]\\d{0,3}") && Integer.parseInt(tab) <= names.size()
+            ? Integer.parseInt(tab) - 1
+            : IntStream.range(0, names.size())
+                .filter(at -> names.get(at).strip().equalsIgnoreCase(tab))
+                .findFirst()
+                .orElse(-1);
+    if (position < 0) {
+      String known = StringUtils.truncate(String.join(", ", names), 500);
+      throw new UnreadableFile(
+              0, "The workbook has no tab %s. Its tabs are: %s.".formatted(tab, known))
+          .settledBy("tab")
+          .with(new Tabs(null, names));
+    }
+    return index.parts().get(position);
+  }
+
+  /** The sheets come in the archive's order, and only the best so far is kept. */
+  private SheetStart bestOf(List<String> wanted) throws IOException {
+    List<String> parts = index.parts();
+    NavigableSet<SheetStart> best = new TreeSet<>(SheetStart.BY_MERIT);
+    archive.eachPart(
+        wanted::contains,
         (name, xml) -> {
-          if (name.contains("/sharedstrings")) {
-            texts.read(xml);
-          } else if (name.endsWith("/styles.xml")) {
-            styles.read(xml);
+          List<HeaderRow.Candidate> rows = SheetStart.firstRows(index.open(xml));
+          if (index.hyperlinksOf(name).isPresent()) {
+            Hyperlinks.mark(xml, rows);
           }
-          while (xml.nextWithin(0)) {
-            if (xml.is("workbookPr") && xml.attribute("date1904").matches("1|true")) {
-              throw new UnreadableFile(
-                  0, "The workbook counts its dates from 1904. Save it as .csv.");
-            } else if (xml.is("sheet")) {
-              ids.add(key(xml.attribute("id")));
-            } else if (xml.is("Relationship") && xml.attribute("Type").endsWith("sheet")) {
-              String target = xml.attribute("Target");
-              targets.put(
-                  key(xml.attribute("Id")),
-                  key(
-                      target.startsWith("/")
-                          ? target
-                          : name.substring(0, name.indexOf('/') + 1) + target));
-            }
-            if (Math.max(ids.size(), targets.size()) > MAX_SHEETS) {
-              throw tooLarge("over 1,000 sheets");
-            }
-          }
+          best.add(new SheetStart(parts.indexOf(name), rows, reading));
+          best.headSet(best.last()).clear();
         });
-    ids.stream().filter(targets::containsKey).map(targets::get).forEach(sheets::add);
-    if (sheets.isEmpty()) {
-      throw unreadable();
+    if (best.isEmpty()) {
+      throw Archive.unreadable();
     }
-  }
-
-  /** The sheets come in the archive's order, and the first by its tab wins. */
-  private void findHeader(int index, Sheet rows) throws XMLStreamException {
-    List<HeaderRow.Candidate> first = new ArrayList<>();
-    int chars = 0;
-    for (Sheet.Line row = rows.next(); row != null; row = rows.next()) {
-      first.add(row.texts());
-      chars += row.cells().stream().mapToInt(cell -> cell.text().length()).sum();
-      if (first.size() == HeaderRow.ROWS_SEARCHED || chars > MAX_ROW) {
-        break;
-      }
-    }
-    HeaderRow found =
-        HeaderRow.among(first, reading).filter(row -> row.header().score() > 0).orElse(null);
-    if (found != null && (heading.line() == 0 || index < sheet)) {
-      heading = found;
-      sheet = index;
-    } else if (index == 0 && first.stream().anyMatch(row -> row.cells().size() > 1)) {
-      unnamed = first;
-    }
+    return best.last();
   }
 
   @Override
@@ -154,32 +115,80 @@ public final class Workbook implements Table {
   }
 
   @Override
+  public long headerLine() {
+    return heading.line();
+  }
+
+  @Override
+  public Tabs tabs() {
+    return tabs;
+  }
+
+  /**
+   * Earlier releases took the first hyperlink's row for the header, and so knew no other column.
+   */
+  @Override
+  public Set<Column> newlyRead() {
+    return knownByHyperlinks
+        ? Column.all().stream()
+            .filter(column -> header().has(column) && !column.equals(Column.URL))
+            .filter(column -> !reading.columns().containsKey(column))
+            .collect(Collectors.toSet())
+        : Table.super.newlyRead();
+  }
+
+  @Override
   public void read(Consumer<Row> rows) throws IOException {
-    eachPart(
-        sheets.get(sheet)::equals,
+    readWhole(rows, (cells, line) -> {});
+  }
+
+  @Override
+  public void readWhole(Consumer<Row> rows, ObjLongConsumer<List<?>> others) throws IOException {
+    archive.eachPart(
+        part::equals,
         (name, xml) -> {
-          Sheet source = new Sheet(xml, texts, styles);
-          for (Sheet.Line line = source.next(); line != null; line = source.next()) {
+          Sheet sheet = index.open(xml);
+          long next = 1;
+          for (Sheet.Line line = sheet.next(); line != null; line = sheet.next()) {
+            for (; next < Math.min(line.number(), EXCEL_ROWS); next++) {
+              others.accept(List.of(), next);
+            }
+            next++;
             if (line.number() > heading.line()) {
               rows.accept(row(line));
+            } else {
+              others.accept(source(line), line.number());
             }
           }
         });
+  }
+
+  private List<Object> source(Sheet.Line line) {
+    return line.cells().stream()
+        .map(
+            cell ->
+                cell.value() instanceof String text
+                    ? header().layout().unescaped(text, false)
+                    : cell.value())
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /**
    * A destination's cell counts by where a click on it leads, and not by the text that it shows.
    */
   private Row row(Sheet.Line line) {
-    List<String> cells = new ArrayList<>(line.texts().cells());
-    List<Object> source =
-        line.cells().stream()
-            .map(
-                cell ->
-                    cell.value() instanceof String text
-                        ? header().layout().unescaped(text, false)
-                        : cell.value())
-            .collect(Collectors.toCollection(ArrayList::new));
+    List<String> cells = new ArrayList<>(line.texts());
+    List<Object> source = source(line);
+    int code = header().positionOf(Column.CODE);
+    if (code >= 0
+        && code < source.size()
+        && !(source.get(code) instanceof String || source.get(code) instanceof Number)) {
+      return Row.faulty(
+          line.number(),
+          source,
+          "The spreadsheet has turned the code into a date or a time. Format the cell as text, and"
+              + " type it again.");
+    }
     int at = header().positionOf(Column.URL);
     Sheet.Cell cell = at >= 0 && at < cells.size() ? line.cells().get(at) : Sheet.Cell.EMPTY;
     String target =
@@ -187,9 +196,7 @@ public final class Workbook implements Table {
             ? cell.target()
             : hyperlinks.inRow(line.number());
     boolean showsUrl = Row.trim(cell.text()).matches("(?is)https?://.*");
-    if (target == null
-        && !showsUrl
-        && cell.formula().toUpperCase(Locale.ROOT).contains("HYPERLINK(")) {
+    if (target == null && !showsUrl && cell.hasHyperlinkFormula()) {
       return Row.faulty(
           line.number(),
           source,
@@ -218,9 +225,11 @@ public final class Workbook implements Table {
   @Override
   public List<String> remarks() {
     return Stream.of(
-            sheets.size() > 1
-                ? "Of " + sheets.size() + " sheets, only number " + (sheet + 1) + " was read."
+            tabs.all().size() > 1 && reading.tab() == null
+                ? "Of %d tabs, only “%s” was read. Set tab to read another."
+                    .formatted(tabs.all().size(), tabs.read())
                 : "",
+            heading.remark().orElse(""),
             misleading > 0
                 ? "Some cells show one address and link to another, first on line "
                     + misleading
@@ -232,49 +241,5 @@ public final class Workbook implements Table {
                 : "")
         .filter(remark -> !remark.isEmpty())
         .toList();
-  }
-
-  /** Counts what the parts really unpack to, whatever sizes they claim. */
-  private void eachPart(Predicate<String> wanted, PartReader reader) throws IOException {
-    try (var zip = new ZipArchiveInputStream(new BufferedInputStream(file.get()))) {
-      InputStream unpacked =
-          BoundedInputStream.builder()
-              .setInputStream(zip)
-              .setMaxCount(MAX_UNPACKED_BYTES)
-              .setOnMaxCount(
-                  (most, count) -> {
-                    throw tooLarge("over 1 GiB once unpacked");
-                  })
-              .get();
-      try {
-        for (ZipEntry part = zip.getNextEntry(); part != null; part = zip.getNextEntry()) {
-          if (part.getMethod() != ZipEntry.DEFLATED && part.getMethod() != ZipEntry.STORED) {
-            throw unreadable();
-          }
-          if (wanted.test(key(part.getName()))) {
-            reader.read(key(part.getName()), new XmlPart(unpacked));
-          }
-          unpacked.transferTo(OutputStream.nullOutputStream());
-        }
-      } catch (IOException | XMLStreamException | IllegalArgumentException broken) {
-        throw unreadable();
-      }
-    }
-  }
-
-  /** Names of parts ignore letter case. They are cut, since a thousand of them are kept. */
-  private static String key(String name) {
-    return StringUtils.truncate(name, 300)
-        .replace('\\', '/')
-        .replaceFirst("^/", "")
-        .toLowerCase(Locale.ROOT);
-  }
-
-  static UnreadableFile tooLarge(String what) {
-    return new UnreadableFile(0, "The workbook has " + what + ". Save it as .csv.");
-  }
-
-  private static UnreadableFile unreadable() {
-    return new UnreadableFile(0, "The file is a ZIP archive, but not a readable .xlsx workbook.");
   }
 }

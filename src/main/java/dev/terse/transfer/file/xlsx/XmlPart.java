@@ -35,7 +35,7 @@ final class XmlPart {
               protected void afterRead(int count) {
                 bytesSinceEvent += count;
                 if (bytesSinceEvent > MAX_TAG_BYTES) {
-                  throw Workbook.tooLarge("a tag of over 1 MiB");
+                  throw Archive.tooLarge("a tag of over 1 MiB");
                 }
               }
 
@@ -77,7 +77,7 @@ final class XmlPart {
     for (int own = depth; depth >= own; ) {
       if (next() == XMLStreamConstants.CHARACTERS
           && cell.append(xml.getText()).length() > Table.MAX_CELL) {
-        throw Workbook.tooLarge("a cell of over 262,144 characters");
+        throw Archive.tooLarge("a cell of over 262,144 characters");
       }
     }
   }
@@ -94,7 +94,7 @@ final class XmlPart {
       names.add(xml.getPITarget());
     }
     if (depth > MAX_DEPTH || names.size() > MAX_NAMES) {
-      throw Workbook.tooLarge("XML with over 100 levels or 2,000 different names");
+      throw Archive.tooLarge("XML with over 100 levels or 2,000 different names");
     }
     return event;
   }
