@@ -4,6 +4,8 @@ import dev.terse.access.Caller;
 import dev.terse.access.RateLimits;
 import dev.terse.link.Draft;
 import dev.terse.link.LinkTransactions;
+import dev.terse.link.OldestLinks;
+import dev.terse.platform.http.KeyedPermits;
 import dev.terse.platform.http.Permits;
 import dev.terse.platform.http.Problem;
 import dev.terse.platform.store.DatabaseFault;
@@ -25,9 +27,12 @@ import org.springframework.stereotype.Component;
 @Component
 public final class ShortenTransactions implements AutoCloseable {
 
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
   private final ShortenService service;
   private final Drafts drafts;
   private final Upserts upserts;
+  private final OldestLinks oldest;
   private final Idempotency idempotency;
   private final LinkTransactions transactions;
   private final DatabaseHealth database;
@@ -43,12 +48,15 @@ public final class ShortenTransactions implements AutoCloseable {
 
   /** More bulk requests at once would only take the connections and memory that visits need. */
   private final Permits bulks =
-      new Permits(Math.min(4, Runtime.getRuntime().availableProcessors()), Duration.ofSeconds(10));
+      new Permits(Math.min(4, Runtime.getRuntime().availableProcessors()), PATIENCE);
+
+  private final KeyedPermits<String> sameUrl = new KeyedPermits<>(1);
 
   ShortenTransactions(
       ShortenService service,
       Drafts drafts,
       Upserts upserts,
+      OldestLinks oldest,
       Idempotency idempotency,
       LinkTransactions transactions,
       DatabaseHealth database,
@@ -57,6 +65,7 @@ public final class ShortenTransactions implements AutoCloseable {
     this.service = service;
     this.drafts = drafts;
     this.upserts = upserts;
+    this.oldest = oldest;
     this.idempotency = idempotency;
     this.transactions = transactions;
     this.database = database;
@@ -78,9 +87,32 @@ public final class ShortenTransactions implements AutoCloseable {
       Supplier<Idempotency.@Nullable Attempt> attempt) {
     limits.creation(caller);
     Idempotency.Attempt keyed = attempt.get();
+    return counted(() -> store(caller, request.get(), keyed));
+  }
+
+  /**
+   * Makes one link, unless the caller has an active, unprotected one to that URL. Equal requests to
+   * this node take turns, so that the second finds the link of the first.
+   */
+  public Outcome.Stored oneUnlessShortened(Caller caller, Supplier<ShortenRequest> request) {
+    limits.creation(caller);
+    return counted(
+        () -> {
+          Draft draft = drafts.from(request.get(), caller);
+          try (var unused = sameUrl.take(caller.owner() + " " + draft.settings().url(), PATIENCE)) {
+            requireDatabase();
+            return oldest
+                .like(draft)
+                .<Outcome>map(link -> new Outcome.Stored(link, false))
+                .orElseGet(() -> submit(draft));
+          }
+        });
+  }
+
+  private Outcome.Stored counted(Supplier<Outcome> work) {
     Outcome outcome;
     try {
-      outcome = store(caller, request.get(), keyed);
+      outcome = work.get();
     } catch (RuntimeException failure) {
       outcome = new Outcome.Refused(Problem.from(failure));
     }
@@ -88,11 +120,14 @@ public final class ShortenTransactions implements AutoCloseable {
     return outcome.orThrow();
   }
 
+  private Outcome submit(Draft draft) {
+    return (draft.touchesPaths() ? singlesWithPaths : singles).submit(draft);
+  }
+
   private Outcome store(
       Caller caller, ShortenRequest request, Idempotency.@Nullable Attempt attempt) {
     if (attempt == null && !request.upserts()) {
-      Draft draft = drafts.from(request, caller);
-      return (draft.touchesPaths() ? singlesWithPaths : singles).submit(draft);
+      return submit(drafts.from(request, caller));
     }
     Work work = new Work(caller);
     work.add(request);
@@ -163,10 +198,14 @@ public final class ShortenTransactions implements AutoCloseable {
   }
 
   private List<Outcome> commit(Supplier<List<Outcome>> work) {
+    requireDatabase();
+    return transactions.run(work);
+  }
+
+  private void requireDatabase() {
     if (database.isDown()) {
       throw Problem.of(DatabaseFault.UNREACHABLE);
     }
-    return transactions.run(work);
   }
 
   @Override

@@ -92,6 +92,20 @@ public record LinkFinder(
       @Schema(description = "Only if it was asked for.") @Nullable Long total,
       @JsonIgnore List<Long> ids) {}
 
+  /** An order for a list that is paged by position. */
+  public enum Ranking {
+    MOST_CLICKED("coalesce(t.clicks, 0) desc, id desc"),
+    LEAST_CLICKED("coalesce(t.clicks, 0), id"),
+    NEWEST("created_at desc, id desc"),
+    RANDOM("random()");
+
+    private final String order;
+
+    Ranking(String order) {
+      this.order = order;
+    }
+  }
+
   private enum Sort {
     NEWEST,
     CLICKS
@@ -139,6 +153,21 @@ public record LinkFinder(
         slice.next(last -> last.cursor(sort)),
         Boolean.TRUE.equals(query.total()) ? count(filter) : null,
         idsOf(slice));
+  }
+
+  /** Without a cursor, this may read all matching links, as counting them does. */
+  public List<LinkView> ranked(
+      Caller caller, LinkFilter filter, Ranking ranking, int start, int limit) {
+    String query =
+        """
+        select 0, id, %s from unnest(array(
+          select id from link l left join link_total t on id = link_id where %s order by %s offset %s limit %s))
+          with ordinality ranked (id, place) join link using (id) order by place
+        """
+            .formatted(Links.BYTES, filter.condition(), ranking.order, start, limit);
+    List<Position> rows =
+        reads.run(filter.reader(), Kind.TOTALS, () -> read(query, filter, Position.START, limit));
+    return viewsOf(Slice.of(rows, limit, Position::bytes), caller);
   }
 
   private List<LinkView> viewsOf(Slice<Position> slice, Caller caller) {

@@ -3,6 +3,7 @@ package dev.terse.web.yourls;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.terse.access.Caller;
+import dev.terse.access.Permission;
 import dev.terse.code.ShortCode;
 import dev.terse.host.DestinationPolicy;
 import dev.terse.host.Domain;
@@ -15,6 +16,7 @@ import dev.terse.link.Links;
 import dev.terse.link.search.LinkFilter;
 import dev.terse.link.search.LinkFilters;
 import dev.terse.link.search.LinkFinder;
+import dev.terse.link.search.LinkFinder.Ranking;
 import dev.terse.link.settings.LinkPatch;
 import dev.terse.link.settings.Setting;
 import dev.terse.platform.http.Problem;
@@ -24,9 +26,9 @@ import dev.terse.shorten.ShortenRequest;
 import dev.terse.shorten.ShortenTransactions;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,24 +44,41 @@ record Actions(
     Domains domains,
     DestinationPolicy destinations) {
   private static final int MAX_LISTED = 1000;
+  private static final int MAX_START = 100_000_000;
   private static final DateTimeFormatter DATE =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
+  /** Terse does not store the address of a link's maker, but clients fail without the field. */
+  private static final String NO_ADDRESS = "";
+
   private enum Filter {
-    TOP,
-    LAST
+    TOP(Ranking.MOST_CLICKED),
+    BOTTOM(Ranking.LEAST_CLICKED),
+    LAST(Ranking.NEWEST),
+    RAND(Ranking.RANDOM),
+    RANDOM(Ranking.RANDOM);
+
+    private final Ranking ranking;
+
+    Filter(Ranking ranking) {
+      this.ranking = ranking;
+    }
   }
 
   YourlsReply shorten(Caller caller, Domain domain, Parameters given) {
     String url = given.get("url");
-    String keyword = given.get("keyword");
+    // PHP sends false as 0, which YOURLS takes for no keyword.
+    String keyword = "0".equals(given.get("keyword")) ? null : given.get("keyword");
+    String title = Setting.tidiedTitle(text(given.get("title")).replaceAll("\\s+", " ").strip());
     LinkPatch settings =
-        new LinkPatch().set(Setting.URL, url).set(Setting.TITLE, given.get("title"));
+        new LinkPatch().set(Setting.URL, url).set(Setting.TITLE, title.isEmpty() ? null : title);
+    Supplier<ShortenRequest> request =
+        () -> new ShortenRequest(keyword, null, null, nameOf(domain), null, settings);
     try {
       Outcome.Stored stored =
-          shortener.one(
-              caller,
-              () -> new ShortenRequest(keyword, null, null, nameOf(domain), null, settings));
+          keyword == null
+              ? shortener.oneUnlessShortened(caller, request)
+              : shortener.one(caller, request);
       return shortened(views.of(stored.link(), caller), stored.created());
     } catch (Problem refused) {
       Problem.Document cause = refused.document();
@@ -72,6 +91,9 @@ record Actions(
       // A client that repeats its request gets the link that it made before.
       String href = destinations.accept("url", url).href();
       return find(caller, domain, keyword)
+          // A key that cannot read links must not learn whether it has guessed a hidden URL.
+          .filter(link -> caller.can(Permission.READ) || !link.settings().isProtected())
+          .map(link -> views.of(link, caller))
           .filter(link -> link.owner().equals(caller.owner()) && href.equals(link.url()))
           .filter(link -> link.state().equals("active"))
           .map(link -> shortened(link, false))
@@ -96,16 +118,14 @@ record Actions(
   }
 
   YourlsReply stats(Caller caller, Parameters given) {
-    String sort = given.choice("filter", Filter.TOP) == Filter.TOP ? "clicks" : "newest";
+    Ranking ranking = given.choice("filter", Filter.TOP).ranking;
     int limit = given.number("limit", 10, MAX_LISTED);
-    int start = given.number("start", 0, MAX_LISTED - limit);
+    int start = given.number("start", 0, MAX_START);
     ObjectNode listed = YourlsReply.object();
     if (limit > 0) {
-      var paging = new LinkFinder.Paging(sort, start + limit, null, null);
-      List<LinkView> found = finder.find(caller, live(caller), paging).items();
-      for (int i = start; i < found.size(); i++) {
-        listed.set("link_" + (i - start + 1), describe(found.get(i)));
-      }
+      finder
+          .ranked(caller, live(caller), ranking, start, limit)
+          .forEach(link -> listed.set("link_" + (listed.size() + 1), describe(link)));
     }
     YourlsReply totals = totals(caller, "stats");
     totals.fields().set("links", listed);
@@ -135,15 +155,15 @@ record Actions(
     ShortCode code = text.contains("/") ? domains.codeIn(text) : null;
     return (code != null
             ? find(caller, domains.byId(code.domainId()), code.text())
-            : text.contains("://") ? Optional.<LinkView>empty() : find(caller, domain, text))
+            : text.contains("://") ? Optional.<Link>empty() : find(caller, domain, text))
+        .map(link -> views.of(link, caller))
         .orElseThrow(LinkAccess::notFound);
   }
 
   /** YOURLS keeps nothing of a deleted link, so its clients expect that none is found. */
-  private Optional<LinkView> find(Caller caller, Domain domain, String code) {
+  private Optional<Link> find(Caller caller, Domain domain, String code) {
     try {
-      Link link = links.get(caller, nameOf(domain), code);
-      return link.isDeleted() ? Optional.empty() : Optional.of(views.of(link, caller));
+      return Optional.of(links.get(caller, nameOf(domain), code)).filter(link -> !link.isDeleted());
     } catch (Problem refused) {
       if (refused.status() == 404 || refused.status() == 410) {
         return Optional.empty();
@@ -166,7 +186,8 @@ record Actions(
         .put("keyword", link.code())
         .put("url", text(link.url()))
         .put("title", text(link.title()))
-        .put("date", DATE.format(link.createdAt()));
+        .put("date", DATE.format(link.createdAt()))
+        .put("ip", NO_ADDRESS);
     return YourlsReply.success(fields, link.shortUrl());
   }
 
@@ -176,6 +197,7 @@ record Actions(
         .put("url", text(link.url()))
         .put("title", text(link.title()))
         .put("timestamp", DATE.format(link.createdAt()))
+        .put("ip", NO_ADDRESS)
         .put("clicks", clicks(link));
   }
 

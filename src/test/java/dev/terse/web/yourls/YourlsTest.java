@@ -11,22 +11,28 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import dev.terse.platform.configuration.WrongSetting;
+import dev.terse.platform.store.LateIndexes;
 import dev.terse.testing.Cell;
 import dev.terse.testing.Client;
 import dev.terse.testing.Database;
 import dev.terse.testing.Importer;
 import dev.terse.testing.Multipart;
 import dev.terse.testing.Node;
+import dev.terse.testing.Parallel;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
@@ -125,7 +131,7 @@ class YourlsTest {
             json(
                 """
                 {'status':'success','code':'','message':'The link was made.','errorCode':'','statusCode':'200',
-                 'url':{'keyword':'one','url':'https://example.com/a','title':'First','date':'2030-01-31 14:05:09'},
+                 'url':{'keyword':'one','url':'https://example.com/a','title':'First','date':'2030-01-31 14:05:09','ip':''},
                  'title':'First','shorturl':'https://s.example/go/one'}
                 """));
     assertThat(made.header("Cache-Control")).isEqualTo("no-store");
@@ -143,7 +149,7 @@ class YourlsTest {
             json(
                 """
                 {'statusCode':'200','message':'success','link':{'shorturl':'https://s.example/go/one',
-                 'url':'https://example.com/a','title':'First','timestamp':'2030-01-31 14:05:09','clicks':0}}
+                 'url':'https://example.com/a','title':'First','timestamp':'2030-01-31 14:05:09','ip':'','clicks':0}}
                 """));
     assertThat(program.json("action=version").text("version")).isEqualTo("1.10");
     assertThat(program.get("action=expand&shorturl=one&format=simple").body())
@@ -172,6 +178,20 @@ class YourlsTest {
     assertThat(
             program.json("action=stats&filter=last&start=1").json().findValuesAsString("shorturl"))
         .containsExactly("https://s.example/go/older");
+    assertThat(program.json("action=stats&filter=bottom").json().findValuesAsString("clicks"))
+        .containsExactly("0", "2");
+    assertThat(program.json("action=stats&start=5000").json().path("links")).isEmpty();
+    Set<String> drawn = new HashSet<>();
+    await()
+        .until(
+            () ->
+                drawn.add(
+                        program
+                            .json("action=stats&filter=rand&limit=1")
+                            .json()
+                            .at("/links/link_1/shorturl")
+                            .asString())
+                    && drawn.size() == 2);
     assertThat(program.json("action=stats&limit=0").json().path("links")).isEmpty();
     failure(program.json("action=expand&shorturl=deleted"), 404);
   }
@@ -195,6 +215,84 @@ class YourlsTest {
     assertThat(program.json(chosen).expect(200).text("message")).contains("existed");
     failure(program.json(chosen + "/other"), 400);
     failure(Program.as("manager").json(chosen), 400);
+  }
+
+  @Test
+  void aUrlGetsTheCallersOldestOpenLinkWhateverItsCodeOrTitle() {
+    Program program = Program.as("editor");
+    String url = Cell.url();
+    String word = Cell.word();
+    Program.as("editor").api().shorten("{'url':'" + url + "'}");
+    String file =
+        """
+        url,alias,created,max visits,expires,disabled,deleted
+        URL,CODEa,2020-01-01,5,,,
+        URL,CODEb,2020-01-02,,2021-01-01,,
+        URL,CODEc,2020-01-03,,,true,
+        URL,CODEd,2020-01-04,,,,true
+        URL,CODEnewer,2020-01-06,,,,
+        URL,CODEoldest,2020-01-05,,,,
+        """;
+    new Importer(program.api()).run(file.replace("URL", url).replace("CODE", word), "");
+    for (String more : List.of("", "&title=Another", "&keyword=0")) {
+      Reply found = program.json("action=shorturl&url=" + url + more).expect(200);
+      assertThat(found.text("shorturl") + found.text("message"))
+          .contains(word + "oldest", "existed");
+    }
+    assertThat(program.json("action=shorturl&url=" + url + "&keyword=" + word).text("shorturl"))
+        .endsWith(word);
+  }
+
+  @Test
+  void equalRequestsAtOnceMakeOneLink() {
+    Program program = Program.as("editor");
+    for (int round = 0; round < 3; round++) {
+      String query = "action=shorturl&format=simple&title=Post&url=" + Cell.url();
+      assertThat(Set.copyOf(Parallel.run(8, n -> program.get(query).expect(200).body())))
+          .hasSize(1);
+    }
+  }
+
+  @Test
+  void theLookUpByUrlHasItsIndex() {
+    await().until(() -> node.bean(LateIndexes.class).areBuilt());
+    String key = node.admin.post("/api/v1/keys", "{'name':'many','role':'editor'}").text("key");
+    String file =
+        IntStream.range(0, 3000)
+            .mapToObj("https://many.example/%d\n"::formatted)
+            .collect(Collectors.joining());
+    Program program = Program.withKey(key);
+    new Importer(program.api()).run(file, "");
+    database.sql.execute("analyze link");
+    String hits =
+        "select idx_tup_fetch from pg_stat_user_indexes where indexrelname = 'link_by_url'";
+    long before = database.number(hits);
+    await()
+        .pollInterval(Duration.ofMillis(500))
+        .until(
+            () -> {
+              program.json("action=shorturl&url=https://many.example/2999").expect(200);
+              return database.number(hits) > before;
+            });
+  }
+
+  @Test
+  void aTitleIsTidiedAndNotRefused() {
+    Reply made =
+        Program.as("editor")
+            .json("action=shorturl&url=a.example&title=+One%0D%0A%09+two%00" + "x".repeat(600));
+    assertThat(made.expect(200).text("title")).hasSize(500).startsWith("One two x");
+  }
+
+  @Test
+  void aKeyThatCannotReadConfirmsNoGuessAtAProtectedDestination() {
+    Program program = Program.as("creator");
+    String code = program.api().shorten("{'url':'right.example','password':'sesame'}");
+    String query = "action=shorturl&keyword=" + code + "&url=";
+    assertThat(program.json(query + "right.example").expect(400).body())
+        .isEqualTo(program.json(query + "wrong.example").body());
+    assertThat(program.json("action=shorturl&url=right.example").expect(200).body())
+        .doesNotContain(code);
   }
 
   @Test
@@ -233,7 +331,6 @@ class YourlsTest {
           action=shorturl&url=a.example&keyword=TAKEN           | 400 | error:keyword keyword is taken
           action=shorturl&url=a.example&keyword=api             | 400 | error:keyword keyword is a reserved
           action=shorturl&url=a.example&keyword=b_x             | 421 | error:keyword keyword belongs to the cell
-          action=shorturl&url=a.example&title=%00               | 400 | error:invalid-request title
           action=shorturl&url=a.example&title=%E9               | 400 | error:invalid-request The form
           action=shorturl&url=a.example&signature=wrong         | 403 | error:key-required The key is unknown
           action=shorturl&url=a.example&signature=              | 403 | error:forbidden This request needs a key
@@ -246,8 +343,8 @@ class YourlsTest {
           action=expand&shorturl=b_x                            | 421 | error:other-cell
           action=url-stats&shorturl=https://other.example/taken | 404 | error:not-found
           action=stats&limit=1001                               | 400 | error:invalid-request limit
-          action=stats&start=991                                | 400 | error:invalid-request start
-          action=stats&filter=rand                              | 400 | error:invalid-request filter
+          action=stats&start=-1                                 | 400 | error:invalid-request start
+          action=stats&filter=best                              | 400 | error:invalid-request filter
           """)
   void badInputGetsYourlssErrorAndChangesNothing(String query, int status, String cause) {
     long before = database.number("select count(*) from link");
