@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.springframework.stereotype.Component;
@@ -124,30 +125,39 @@ final class Sheets {
         source.headers().stream()
             .anyMatch(name -> name.replaceAll("[\\W_]", "").equalsIgnoreCase("shorturl"));
     List<String> added = List.of(taken ? "New short URL" : "Short URL", "Result", "Reason");
-    Deque<Result> next = new ArrayDeque<>();
-    Iterator<Result> found = resultsOf(report.id());
+    LongFunction<List<String>> resultOfLine = cellsByLine(report);
     Spreadsheet sheet =
         format == Format.XLSX
             ? Spreadsheet.xlsx(output.get(), size.columns + ADDED_COLUMNS)
             : Spreadsheet.csv(output.get(), source.separator());
     source.read(
         row -> {
-          if (row.role() == SourceRows.Role.HEADER) {
-            sheet.heading(widen(row.cells(), size.columns, added));
-          } else if (row.role() == SourceRows.Role.OTHER) {
-            sheet.row(widen(row.cells(), size.columns, List.of("", "", "")).stream());
-          } else {
-            if (next.isEmpty() && found.hasNext()) {
-              next.add(found.next());
-            }
-            // An earlier release may have passed over this row, and then has no result for it.
-            boolean known = !next.isEmpty() && next.element().line() == row.line();
-            List<String> result =
-                known ? cells(next.remove(), report.dryRun()) : List.of("", "", Result.UNKNOWN);
-            sheet.row(widen(row.cells(), size.columns, result).stream());
+          switch (row.role()) {
+            case HEADER -> sheet.heading(widen(row.cells(), size.columns, added));
+            case OTHER -> sheet.row(widen(row.cells(), size.columns, List.of("", "", "")).stream());
+            case LINK ->
+                sheet.row(
+                    widen(row.cells(), size.columns, resultOfLine.apply(row.line())).stream());
           }
         });
     sheet.finish();
+  }
+
+  /**
+   * Gives the added cells of each link's row, in the file's order. An earlier release may have
+   * passed over a row, and then has no result for its line.
+   */
+  private LongFunction<List<String>> cellsByLine(ImportReport report) {
+    Iterator<Result> found = resultsOf(report.id());
+    Deque<Result> next = new ArrayDeque<>();
+    return line -> {
+      if (next.isEmpty() && found.hasNext()) {
+        next.add(found.next());
+      }
+      return !next.isEmpty() && next.element().line() == line
+          ? cells(next.remove(), report.dryRun())
+          : List.of("", "", Result.UNKNOWN);
+    };
   }
 
   /** The results follow the file's order, as far as no batch is missing. */
