@@ -196,16 +196,14 @@ public final class JobStore implements People.OwnerUsage {
 
   private <R extends Report<R>> void save(Kind<R> kind, R report) {
     ObjectNode fields = Json.MAPPER.valueToTree(report);
-    List<String> first = kind.additions().sinceFirstRelease();
-    List<String> second = kind.additions().sinceSecondRelease();
-    ObjectNode additions = fields.deepCopy().retain(first);
-    ObjectNode later = fields.deepCopy().retain(second);
+    ObjectNode additions = Kind.Additions.takeFrom(fields, kind.additions().sinceFirstRelease());
+    ObjectNode later = Kind.Additions.takeFrom(fields, kind.additions().sinceSecondRelease());
     sql.update(
         """
         update import_job set report = ?::json, additions = ?::json, later_additions = ?::json, seen_at = clock_timestamp()
         where id = ?
         """,
-        fields.remove(first).remove(second).toString(),
+        fields.toString(),
         additions.toString(),
         later.toString(),
         report.id());

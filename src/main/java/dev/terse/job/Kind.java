@@ -2,6 +2,7 @@ package dev.terse.job;
 
 import dev.terse.access.Audit;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A kind of job.
@@ -24,5 +25,12 @@ public record Kind<R extends Report<R>>(
    */
   public record Additions(List<String> sinceFirstRelease, List<String> sinceSecondRelease) {
     public static final Additions NONE = new Additions(List.of(), List.of());
+
+    /** Moves these fields into an object of their own. */
+    static ObjectNode takeFrom(ObjectNode fields, List<String> names) {
+      ObjectNode taken = fields.objectNode();
+      names.stream().filter(fields::has).forEach(name -> taken.set(name, fields.remove(name)));
+      return taken;
+    }
   }
 }

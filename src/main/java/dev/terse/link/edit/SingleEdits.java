@@ -70,7 +70,7 @@ public record SingleEdits(
     access.editable(caller, link);
     String text = chosen.alias(alias);
     Code code = new Code(domain == null ? link.domainId() : domains.named(domain).id(), text, true);
-    return apply(caller, link, Kind.EDIT, unlessDeleted(old -> old), new Alias(code, false));
+    return apply(caller, link, LinkChange.adding(link.id(), code));
   }
 
   public Link setDeleted(Caller caller, Link link, boolean deleted) {
@@ -96,13 +96,13 @@ public record SingleEdits(
       Kind kind,
       Function<Link, LinkVersion> plan,
       @Nullable Alias alias) {
+    return apply(caller, link, new LinkChange(new Chosen(link.id()), kind, plan, alias));
+  }
+
+  private Link apply(Caller caller, Link link, LinkChange change) {
     // This first check keeps a caller from waiting for the lock of a link that is not theirs.
-    Chosen target = new Chosen(access.editable(caller, link).id());
-    return linkOf(
-        requireNonNull(
-            editor
-                .apply(caller, List.of(new LinkChange(target, kind, plan, alias)))
-                .get(link.id())));
+    access.editable(caller, link);
+    return linkOf(requireNonNull(editor.apply(caller, List.of(change)).get(link.id())));
   }
 
   private static Link linkOf(LinkEditor.Result result) {

@@ -87,7 +87,9 @@ public record Dates(@Nullable Order order, ZoneId zone) {
   public Instant readEnd(String text) {
     Instant start = read(text);
     boolean hasTime =
-        text.indexOf(':') >= 0 || text.matches("\\d{9,}(\\.\\d+)?|\\d{5}[.,]0*[1-9]\\d*");
+        text.indexOf(':') >= 0
+            || SINCE_1970.matcher(text).matches()
+            || text.matches("\\d{5}[.,]0*[1-9]\\d*");
     Instant end =
         hasTime
             ? start

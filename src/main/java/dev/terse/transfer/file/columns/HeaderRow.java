@@ -122,10 +122,7 @@ public record HeaderRow(ColumnMap header, long line, boolean doubtful) {
             ? Integer.parseInt(requireNonNull(reading.columns().get(Column.URL))) - 1
             : -1;
     return row.cells().stream().anyMatch(cell -> Row.trim(cell).matches("(?is)https?://\\S+"))
-        || (at >= 0
-            && at < row.cells().size()
-            && Row.trim(row.cells().get(at))
-                .matches("(?s)[^\\s.]+\\.\\S+|/\\S+|(mailto|tel|sms):.*"));
+        || (at >= 0 && row.cell(at).matches("(?s)[^\\s.]+\\.\\S+|/\\S+|(mailto|tel|sms):.*"));
   }
 
   /** Says how to name the columns of a file whose destination was not found. */

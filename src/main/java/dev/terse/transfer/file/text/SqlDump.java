@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -115,13 +116,7 @@ final class SqlDump extends TextTable {
     List<String> columns = named.isEmpty() ? tables.columnsOf(table) : named;
     while (tokens.next() == '(') {
       long line = tokens.line();
-      List<String> values = values(tokens);
-      Map<String, String> fields = new HashMap<>();
-      boolean whole = values != null && values.size() == columns.size();
-      for (int at = 0; values != null && whole && at < values.size(); at++) {
-        fields.put(columns.get(at), values.get(at));
-      }
-      each.accept(whole ? fields : null, line);
+      each.accept(byName(columns, values(tokens)), line);
       if (tokens.next() != ',') {
         break;
       }
@@ -134,6 +129,16 @@ final class SqlDump extends TextTable {
       throw new UnreadableFile(
           tokens.line(), "The statement lacks a comma between two rows, or its semicolon.");
     }
+  }
+
+  private static @Nullable Map<String, String> byName(
+      List<String> columns, @Nullable List<String> values) {
+    if (values == null || values.size() != columns.size()) {
+      return null;
+    }
+    Map<String, String> fields = new HashMap<>();
+    IntStream.range(0, values.size()).forEach(at -> fields.put(columns.get(at), values.get(at)));
+    return fields;
   }
 
   /** Reads to the end of a row. Returns null if it holds an expression, or is too large. */
