@@ -4,9 +4,11 @@ import static dev.terse.testing.Importer.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.testing.Cell;
+import dev.terse.testing.Node;
 import dev.terse.testing.OpenApi;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
+import dev.terse.testing.Terminal;
 import dev.terse.testing.Workbooks;
 import dev.terse.transfer.file.columns.Reading;
 import dev.terse.transfer.file.xlsx.Workbook;
@@ -14,6 +16,8 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +25,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,6 +97,41 @@ class WorkbookImportTest extends OnOwnDomain {
     assertThat(report.text("tab")).isEqualTo(name);
     assertThat(codes()).contains(code).hasSize(name.equals("2030") ? 2 : 1);
     new OpenApi(Cell.admin).check("GET", "/api/v1/imports/{id}", report);
+  }
+
+  @Test
+  void theCommandLineTakesATab(@TempDir Path folder) throws IOException {
+    Path file = Files.write(folder.resolve("plan.xlsx"), TABS);
+    Map<String, String> shell = Terminal.against(Cell.one.keyless, Node.ADMIN_KEY);
+    var run =
+        Terminal.run(
+                shell,
+                "",
+                "import",
+                file,
+                "--domain",
+                host,
+                "--tab",
+                "Archive",
+                "--column",
+                "url=1",
+                "--column",
+                "alias=2")
+            .expect(0);
+    assertThat(run.err()).contains("Line 1 was read as the header");
+    assertThat(codes()).containsExactly("old");
+  }
+
+  @Test
+  void aRowThatAnEarlierReleasePassedOverGetsNoOtherRowsResult() {
+    String file = "url,alias\na.example,one\na.example,two";
+    String id = run(file, "").text("id");
+    Cell.database.sql.update(
+        "update import_result set results = (results::jsonb - 0)::json where job_id = ?::uuid", id);
+    List<String> lines =
+        Cell.admin.form("/api/v1/imports/" + id + "/sheet", file).body().lines().toList();
+    assertThat(lines.get(1)).contains("not known").doesNotContain("/two");
+    assertThat(lines.get(2)).contains("/two");
   }
 
   @Test
