@@ -9,6 +9,8 @@ spring:
     - org.springframework.boot.validation.autoconfigure.ValidationAutoConfiguration
     - org.springframework.boot.data.autoconfigure.web.DataWebAutoConfiguration
     - org.springframework.boot.data.autoconfigure.metrics.DataRepositoryMetricsAutoConfiguration
+    # LogCounter gives the same metric.
+    - org.springframework.boot.micrometer.metrics.autoconfigure.logging.logback.LogbackMetricsAutoConfiguration
     # Terse has no @Transactional, and searching every method for one slows the start.
     - org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration
     # Tracing each filter costs more than shortening a link, and nothing reads the traces.

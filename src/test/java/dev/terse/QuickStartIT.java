@@ -62,7 +62,7 @@ class QuickStartIT {
     "SERVER_SSL_ENABLED, true",
     "SPRINGDOC_API_DOCS_ENABLED, true",
     "SPRING_APPLICATION_JSON, true",
-    "spring.flyway.enabled, true",
+    "spring.jmx.enabled, true",
     "spring.aot.enabled, true"
   })
   void onlyKnownSettingsOfSpringAreTakenAsHarmless(String name, boolean mayChangeBeans) {

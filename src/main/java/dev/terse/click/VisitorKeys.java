@@ -15,7 +15,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import javax.crypto.Mac;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -26,7 +25,6 @@ import org.springframework.stereotype.Component;
  * ends, and from then on nobody can test whose hash is whose.
  */
 @Component
-@DependsOnDatabaseInitialization
 final class VisitorKeys {
   private static final int KEY_BYTES = 32;
 

@@ -27,13 +27,17 @@ public record Destination(String href, String scheme, String host, int port, Str
       return "";
     }
     int end = start;
-    while (end < href.length() && "/?#".indexOf(href.charAt(end)) < 0) {
+    while (end < href.length() && !endsAuthority(href.charAt(end))) {
       end++;
     }
     start = Math.max(start, href.lastIndexOf('@', end - 1) + 1);
     int colon = href.lastIndexOf(':', end - 1);
     return normalised(
         href.substring(start, colon >= start && href.charAt(end - 1) != ']' ? colon : end));
+  }
+
+  private static boolean endsAuthority(char c) {
+    return c == '/' || c == '?' || c == '#';
   }
 
   private static String normalised(String host) {

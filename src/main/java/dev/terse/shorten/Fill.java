@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -25,7 +24,6 @@ import org.springframework.stereotype.Component;
  * between, a node counts its own codes from the moment that they are drawn.
  */
 @Component
-@DependsOnDatabaseInitialization
 final class Fill {
   private static final int ROWS_BEFORE_SUMMING = 100;
 

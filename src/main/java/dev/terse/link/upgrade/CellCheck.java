@@ -9,13 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** Stops the start if the settings would give a stored code to another cell. */
 @Component
-@DependsOnDatabaseInitialization
 public final class CellCheck {
   private static final String AFTER_ALL = Character.toString(Character.MAX_CODE_POINT);
 

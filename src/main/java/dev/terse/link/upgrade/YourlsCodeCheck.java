@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.terse.code.Prefixes;
 import dev.terse.platform.configuration.WrongSetting;
 import dev.terse.platform.http.YourlsPath;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** Stops the start if YOURLS's API is on, and a stored link has a spelling of its path. */
 @Component
-@DependsOnDatabaseInitialization
 final class YourlsCodeCheck {
   /**
    * Reads a few short ranges of the two indexes of codes, however many links there are. An erased

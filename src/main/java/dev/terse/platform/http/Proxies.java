@@ -60,7 +60,7 @@ public final class Proxies {
   /** The nearest address in the chain that is not a trusted proxy's. Never store or log it. */
   public InetAddress client(Request request) {
     InetAddress client = peer(request);
-    if (trusted.isEmpty()) {
+    if (trusted.isEmpty() || !request.getHeaders().contains(HttpHeader.X_FORWARDED_FOR)) {
       return client;
     }
     String[] hops =

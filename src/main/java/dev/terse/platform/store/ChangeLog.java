@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.Ordered;
@@ -33,7 +32,6 @@ import org.springframework.transaction.support.TransactionTemplate;
  * before it. Only edits take that lock; new links and clicks never do.
  */
 @Component
-@DependsOnDatabaseInitialization
 public final class ChangeLog {
   private static final long CURRENT_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
   private static final int MOST_AT_ONCE = 20_000;

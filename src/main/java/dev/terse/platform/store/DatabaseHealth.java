@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.registry.HealthContributorRegistry;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -20,7 +19,6 @@ import org.springframework.stereotype.Component;
  * out.
  */
 @Component
-@DependsOnDatabaseInitialization
 public final class DatabaseHealth implements Closeable {
   /**
    * This connection is in no pool, because a pool may be busy, and is slow to reconnect after an

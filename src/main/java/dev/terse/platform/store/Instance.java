@@ -6,13 +6,11 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.Map;
 import javax.crypto.Mac;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** The identity of this deployment's database, which all its nodes share. */
 @Component
-@DependsOnDatabaseInitialization
 public final class Instance {
   private final String namespace;
 

@@ -9,7 +9,6 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -21,7 +20,6 @@ import org.springframework.stereotype.Component;
  * meanwhile, and this does not.
  */
 @Component
-@DependsOnDatabaseInitialization
 public final class LateIndexes {
 
   private static final Logger log = LoggerFactory.getLogger(LateIndexes.class);

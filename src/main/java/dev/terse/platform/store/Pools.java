@@ -9,11 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.springframework.beans.factory.annotation.Value;
-import org.springframework.stereotype.Component;
 
 /** Makes this node's two pools of connections to PostgreSQL, and sees every failure on them. */
-@Component
 final class Pools implements SQLExceptionOverride {
   /**
    * The first limit frees the locks of a node that is cut off in the middle of a transaction. The
@@ -32,10 +29,7 @@ final class Pools implements SQLExceptionOverride {
   private final int pooled;
   private final List<HikariDataSource> pools = new CopyOnWriteArrayList<>();
 
-  Pools(
-      DatabaseServer server,
-      DatabaseWrites writes,
-      @Value("${terse.db-connections:21}") String connections) {
+  Pools(DatabaseServer server, DatabaseWrites writes, String connections) {
     int most = connections.matches("\\d{1,4}") ? Integer.parseInt(connections) : 0;
     WrongSetting.unless(
         most >= 6 && most <= 1000, "TERSE_DB_CONNECTIONS", "must be from 6 to 1000");

@@ -1,7 +1,6 @@
 package dev.terse.platform.store;
 
 import com.zaxxer.hikari.HikariDataSource;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
@@ -10,7 +9,6 @@ import org.springframework.stereotype.Component;
  * them, and they give up on a silent server after 2 seconds.
  */
 @Component
-@DependsOnDatabaseInitialization
 public final class QuickConnections implements AutoCloseable {
   private final HikariDataSource pool;
 

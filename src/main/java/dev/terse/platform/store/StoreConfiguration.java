@@ -5,10 +5,10 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.resource.Delay;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientOptionsBuilderCustomizer;
-import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -28,6 +28,17 @@ class StoreConfiguration {
     return DatabaseServer.open(settings::getProperty).await();
   }
 
+  /** Whatever uses the database depends on the pools, so it finds the schema migrated. */
+  @Bean
+  Pools pools(
+      DatabaseServer server,
+      DatabaseWrites writes,
+      @Value("${terse.db-connections:21}") String connections) {
+    Pools pools = new Pools(server, writes, connections);
+    server.migrate("latest");
+    return pools;
+  }
+
   @Bean
   @ConfigurationProperties("spring.datasource.hikari")
   HikariDataSource dataSource(Pools pools) {
@@ -37,11 +48,6 @@ class StoreConfiguration {
   @Bean
   TransactionTemplate transactionTemplate(PlatformTransactionManager manager) {
     return new TransactionTemplate(manager);
-  }
-
-  @Bean
-  FlywayMigrationStrategy migrations(DatabaseServer server) {
-    return springsOwn -> server.migrate("latest");
   }
 
   /**
