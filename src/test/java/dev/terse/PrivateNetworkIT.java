@@ -14,6 +14,7 @@ import dev.terse.testing.Jar;
 import dev.terse.testing.Node;
 import dev.terse.testing.Reply;
 import dev.terse.testing.Slow;
+import dev.terse.testing.Terminal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -160,6 +161,12 @@ class PrivateNetworkIT {
         .contains("Told " + error)
         .doesNotContain("the-client-secret");
     assertThat(tunnels).containsExactly("CONNECT " + url.replace("https://", "") + " HTTP/1.1");
+  }
+
+  @Test
+  void aCommandThatDoesNotTrustTheCertificateSaysSo() {
+    assertThat(Terminal.run(Map.of("TERSE_URL", url), "", "list").expect(3).err())
+        .contains("secure connection to " + url, "trust store");
   }
 
   @Test

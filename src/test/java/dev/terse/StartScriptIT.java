@@ -3,6 +3,7 @@ package dev.terse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.terse.testing.Jar;
+import dev.terse.testing.Program;
 import dev.terse.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,8 @@ class StartScriptIT {
     Jar.install(home);
     assertStartsWithoutACache();
 
-    Path cache = Files.createSymbolicLink(home.resolve("cache"), Jar.cache());
+    Path cache = Files.createDirectory(home.resolve("cache")).resolve("current");
+    Files.createSymbolicLink(cache, Jar.cache());
     assertThat(start()).contains(FROM_CACHE).doesNotContain("--prepare");
 
     Path jar = home.resolve("terse.jar");
@@ -44,6 +46,24 @@ class StartScriptIT {
     }
     Files.writeString(cache.resolve("classes"), "cut short");
     assertStartsWithoutACache();
+  }
+
+  @Test
+  void preparingAgainRemovesOnlyTheCachesThatNoProcessReads() throws IOException {
+    Program.find("curl");
+    Jar.install(home);
+    Path inUse = Files.createDirectories(home.resolve("cache/running/lib")).resolve("a.jar");
+    Path unused = Files.createDirectories(home.resolve("cache/earlier/lib"));
+    Files.createSymbolicLink(home.resolve("cache/current"), home.resolve("cache/running"));
+
+    try (var running = Files.newOutputStream(inUse)) {
+      running.write(1);
+      Jar.runScript(home, Map.of(), "--prepare");
+    }
+
+    assertThat(inUse).exists();
+    assertThat(unused.getParent()).doesNotExist();
+    assertThat(start()).contains(FROM_CACHE);
   }
 
   private void assertStartsWithoutACache() throws IOException {

@@ -45,8 +45,7 @@ record StartMessage(
 
           curl %1$s/shorten%2$s -d url=https://example.com/
         """
-            .formatted(
-                site.url(), keyless ? "" : " -H \"Authorization: Bearer $TERSE_ADMIN_KEY\""));
+            .formatted(site.url(), keyless ? "" : " -H \"Authorization: Bearer <key>\""));
     if (settings.containsProperty("logging.structured.format.console")) {
       LoggerFactory.getLogger(StartMessage.class).info("{}", text.toString().strip());
     } else {

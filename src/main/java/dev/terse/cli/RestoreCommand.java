@@ -25,6 +25,7 @@ final class RestoreCommand extends Action {
 
   @Override
   public Integer call() throws IOException, SQLException {
+    DatabaseServer.warning(this::setting).ifPresent(this::warn);
     try (BackupFile backup = new BackupFile(file);
         DatabaseServer server = open()) {
       backup.restoreInto(server);
@@ -36,13 +37,17 @@ final class RestoreCommand extends Action {
     return 0;
   }
 
+  private @Nullable String setting(String name) {
+    return session().variable(WrongSetting.variable(name));
+  }
+
   /** Ctrl-C must stop the embedded server too, even while that is still starting. */
   private DatabaseServer open() {
     CompletableFuture<@Nullable DatabaseServer> opened = new CompletableFuture<>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> IOUtils.closeQuietly(opened.join())));
     DatabaseServer server = null;
     try {
-      server = DatabaseServer.open(name -> session().variable(WrongSetting.variable(name)));
+      server = DatabaseServer.open(this::setting);
       return server;
     } finally {
       opened.complete(server);

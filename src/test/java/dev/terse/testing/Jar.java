@@ -61,7 +61,7 @@ public final class Jar extends Program {
    * Tests run in several JVMs, so they take turns under a file lock.
    */
   public static synchronized Path cache() throws IOException {
-    Path cache = INSTALLED.resolve("cache");
+    Path cache = INSTALLED.resolve("cache/current");
     Path lock = INSTALLED.resolveSibling("installed.lock");
     try (FileChannel turn = FileChannel.open(lock, CREATE, WRITE)) {
       turn.lock();
@@ -73,7 +73,7 @@ public final class Jar extends Program {
         runScript(INSTALLED, Map.of("SPRING_DATASOURCE_URL", "no database"), "--prepare");
       }
     }
-    return cache;
+    return cache.toRealPath();
   }
 
   /** Runs the start script in a folder, expects it to succeed, and returns what it printed. */

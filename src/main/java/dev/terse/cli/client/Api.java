@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import javax.net.ssl.SSLHandshakeException;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
@@ -221,6 +222,12 @@ public final class Api {
     HttpResponse<InputStream> response;
     try {
       response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (SSLHandshakeException refused) {
+      throw new Failure(
+          Failure.UNAVAILABLE,
+          "Java could not make a secure connection to "
+              + base
+              + ". If its certificate is from your own authority, add that to Java's trust store.");
     } catch (IOException | InterruptedException unreachable) {
       throw new Failure(
           Failure.UNAVAILABLE,

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -48,7 +49,6 @@ public final class DatabaseServer implements Closeable {
   public static DatabaseServer open(Function<String, @Nullable String> settings) {
     String jdbcUrl = settings.apply("spring.datasource.url");
     String platformUrl = settings.apply("database.url");
-    String folder = folder(settings);
     if (jdbcUrl != null) {
       return new DatabaseServer(
           DatabaseAddress.ofJdbc(
@@ -60,13 +60,7 @@ public final class DatabaseServer implements Closeable {
     if (!isEmbedded(settings)) {
       return new DatabaseServer(DatabaseAddress.ofPlatform(requireNonNull(platformUrl)), null);
     }
-    EmbeddedPostgres embedded = EmbeddedPostgres.startIn(folder);
-    if (platformUrl != null) {
-      log.warn(
-          "DATABASE_URL is ignored, because {} already holds a database. To move its links, back"
-              + " them up, and restore them with a TERSE_DATA_DIR that is empty.",
-          folder);
-    }
+    EmbeddedPostgres embedded = EmbeddedPostgres.startIn(folder(settings));
     Map<String, String> login =
         Map.of("user", embedded.getUsername(), "password", embedded.getPassword());
     return new DatabaseServer(
@@ -77,6 +71,17 @@ public final class DatabaseServer implements Closeable {
   public static boolean isEmbedded(Function<String, @Nullable String> settings) {
     return settings.apply("spring.datasource.url") == null
         && (settings.apply("database.url") == null || EmbeddedPostgres.existsIn(folder(settings)));
+  }
+
+  /** Says why these settings choose the embedded server although they name another, if they do. */
+  public static Optional<String> warning(Function<String, @Nullable String> settings) {
+    return settings.apply("database.url") != null && isEmbedded(settings)
+        ? Optional.of(
+            "DATABASE_URL is ignored, because "
+                + folder(settings)
+                + " already holds a database. To move its links, back them up, and restore them"
+                + " with a TERSE_DATA_DIR that is empty.")
+        : Optional.empty();
   }
 
   private static String folder(Function<String, @Nullable String> settings) {

@@ -5,6 +5,7 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.resource.Delay;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
@@ -25,6 +26,8 @@ class StoreConfiguration {
   /** The pools depend on this bean, so an embedded server stops only after its last user has. */
   @Bean
   DatabaseServer databaseServer(Environment settings) {
+    DatabaseServer.warning(settings::getProperty)
+        .ifPresent(LoggerFactory.getLogger(DatabaseServer.class)::warn);
     return DatabaseServer.open(settings::getProperty).await();
   }
 

@@ -198,6 +198,22 @@ class HostingTest {
   }
 
   @Test
+  void aRestoreSaysThatAnEmbeddedDatabaseOverridesThePlatformsUrl() throws IOException {
+    Files.createDirectory(folder.resolve("postgres"));
+    Terminal restore =
+        Terminal.run(
+            Map.of(
+                "DATABASE_URL",
+                platformUrl(database.address.getPort()),
+                "TERSE_DATA_DIR",
+                folder.toString()),
+            "",
+            "restore",
+            "no-such-backup.zip");
+    assertThat(restore.err()).contains("DATABASE_URL is ignored, because " + folder);
+  }
+
+  @Test
   void aRestoreThatWasKilledWhileItMadeTheTablesCanBeRunAgain() throws IOException {
     try (DatabaseServer server =
         DatabaseServer.open(setting -> login.get(WrongSetting.variable(setting)))) {
