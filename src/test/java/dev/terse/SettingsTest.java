@@ -51,7 +51,6 @@ class SettingsTest {
           platform.http.Languages | terse.translations=pom.xml
           host.DestinationPolicy | terse.extra-schemes=javascript
           click.Countries        | terse.geoip-file=pom.xml
-          platform.store.Pools   | terse.db-connections=5
           """)
   void aWrongSettingIsRefusedWithASentenceThatNamesIt(String reader, String setting)
       throws ClassNotFoundException {
@@ -82,6 +81,7 @@ class SettingsTest {
   @ValueSource(
       strings = {
         "server.port=x",
+        "terse.db-connections=5",
         "terse.cells=0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z",
         "spring.datasource.url=postgres://db/terse",
         "spring.data.redis.url=cache:6379"
