@@ -37,12 +37,20 @@ record RollUpQueries(JdbcClient sql, Clock clock, RequestMemory memory) {
       where d.start > :dayBefore and d.start < :to and q.start >= :from and q.start < :to and %1$s
       """;
 
-  /** An old day has one breakdown, which counts whole if any of its clicks is in the range. */
+  /**
+   * The breakdowns in the range, and how often each counts. Those of a single click repeat a lot,
+   * so each is parsed only once. Grouping the larger ones would cost more than it saves. An old day
+   * has one breakdown, which counts whole if any of its clicks is in the range.
+   */
   private static final String DETAILS =
       """
-      select details from click_quarter where start >= :from and start < :to and %1$s
+      select details::json, times from (
+        select details::text collate "C", count(*) as times from click_quarter
+        where clicks = 1 and start >= :from and start < :to and %1$s group by 1) alike
       union all
-      select details from click_day d
+      select details, 1 from click_quarter where clicks <> 1 and start >= :from and start < :to and %1$s
+      union all
+      select details, 1 from click_day d
       where start > :dayBefore and start < :to and %1$s and exists (
         select from unnest(quarters) quarter
         where d.start + quarter * interval '15 minutes' <@ tstzrange(:from, :to))
@@ -216,7 +224,7 @@ record RollUpQueries(JdbcClient sql, Clock clock, RequestMemory memory) {
             select name, sum(clicks) from (
               select case when row_number() over (partition by left(key, 1) order by clicks desc, key) <= %d
                 then key else left(key, 1) || '%s' end as name, clicks
-              from (select key collate "C", sum(value::bigint) as clicks from (%s) d, json_each_text(details) group by 1) summed) ranked
+              from (select key collate "C", sum(value::bigint * times) as clicks from (%s) d, json_each_text(details) group by 1) summed) ranked
             group by 1 order by 2 desc, 1
             """
                 .formatted(MAX_SHARES, Statistics.OTHER, DETAILS.formatted(scope)))

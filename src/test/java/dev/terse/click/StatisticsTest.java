@@ -105,6 +105,23 @@ class StatisticsTest {
     assertThat(Cell.database.dump()).doesNotContain("203.0.113", "private-" + tag);
   }
 
+  @Test
+  void linksWhoseOnlyClicksAreAlikeAllCountInTheRankings() {
+    Client reader = browser.with("Referer", "https://mail.example/");
+    for (int i = 0; i < 3; i++) {
+      reader.get("/" + Cell.link("'tags':['" + tag + "']")).expect(302);
+    }
+    reader.get("/" + code).expect(302);
+    reader.get("/" + code).expect(302);
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        pairs(
+                            admin.get("/api/v1/stats?tag=" + tag).json().get("referrers"), "name"))
+                    .containsExactly("mail.example=5"));
+  }
+
   /** Clicks in the past are soon folded into days; those in the future stay as quarters. */
   @ParameterizedTest
   @ValueSource(ints = {2024, 2084})
