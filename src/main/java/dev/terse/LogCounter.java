@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 
 /**
  * Counts the log's messages by level. Micrometer's own counter is a filter that runs whenever a
- * library asks whether debugging is on, which Jetty does dozens of times for each redirect.
+ * library asks whether debugging is on, which Jetty does throughout each redirect.
  */
 @Component
 final class LogCounter extends UnsynchronizedAppenderBase<ILoggingEvent> implements AutoCloseable {

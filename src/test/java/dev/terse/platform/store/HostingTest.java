@@ -200,17 +200,8 @@ class HostingTest {
   @Test
   void aRestoreSaysThatAnEmbeddedDatabaseOverridesThePlatformsUrl() throws IOException {
     Files.createDirectory(folder.resolve("postgres"));
-    Terminal restore =
-        Terminal.run(
-            Map.of(
-                "DATABASE_URL",
-                platformUrl(database.address.getPort()),
-                "TERSE_DATA_DIR",
-                folder.toString()),
-            "",
-            "restore",
-            "no-such-backup.zip");
-    assertThat(restore.err()).contains("DATABASE_URL is ignored, because " + folder);
+    assertThat(restoreWithPlatformUrl("no-such-backup.zip").err())
+        .contains("DATABASE_URL is ignored, because " + folder);
   }
 
   @Test
@@ -220,16 +211,13 @@ class HostingTest {
       server.migrate("1");
     }
     database.sql.execute("drop table link, change_clock, api_key");
-    Terminal.run(
-            Map.of(
-                "DATABASE_URL",
-                platformUrl(database.address.getPort()),
-                "TERSE_DATA_DIR",
-                folder.toString()),
-            "",
-            "restore",
-            "src/test/resources/formats/backup-1-schema-5.zip")
-        .expect(0);
+    restoreWithPlatformUrl("src/test/resources/formats/backup-1-schema-5.zip").expect(0);
     assertThat(database.number("select count(*) from link")).isPositive();
+  }
+
+  private Terminal restoreWithPlatformUrl(String backup) {
+    String url = platformUrl(database.address.getPort());
+    return Terminal.run(
+        Map.of("DATABASE_URL", url, "TERSE_DATA_DIR", folder.toString()), "", "restore", backup);
   }
 }
