@@ -113,9 +113,11 @@ class RestartIT {
       IntStream.range(0, 25).forEach(n -> client.asBrowser().get("/" + clicked).expect(302));
     }
     assertThat(pidFile).doesNotExist();
-    try (Jar afterStop = new Jar(folder, Map.of("LOGGING_STRUCTURED_FORMAT_CONSOLE", "ecs"))) {
+    Map<String, String> asOnAServer =
+        Map.of("LOGGING_STRUCTURED_FORMAT_CONSOLE", "ecs", "TERSE_ANONYMOUS", "false");
+    try (Jar afterStop = new Jar(folder, asOnAServer)) {
       Client admin = afterStop.client().withKey(key);
-      checkAndAdd.accept(afterStop.client());
+      checkAndAdd.accept(admin);
       await().until(() -> admin.get("/api/v1/links/" + clicked).json().get("clicks").asInt() == 25);
       assertThat(afterStop.output().lines())
           .singleElement()
@@ -123,7 +125,8 @@ class RestartIT {
               line ->
                   assertThat(JsonMapper.shared().readTree(line).get("message").asString())
                       .startsWith("Links are stored in the embedded PostgreSQL in ")
-                      .contains("Terse is running"));
+                      .contains(
+                          "Terse is running", "/shorten -H \"Authorization: Bearer <key>\" -d"));
     }
   }
 
