@@ -69,7 +69,17 @@ class PrintTest {
     if (format.equals("svg")) {
       Program.run(folder, "rsvg-convert", "--output", "code.png", "code.svg");
     }
-    return Program.run(folder, "zbarimg", "--quiet", "--raw", "--nodbus", "code.png").strip();
+    // The decoders for linear barcodes are off, because some QR codes make them print warnings.
+    return Program.run(
+            folder,
+            "zbarimg",
+            "--quiet",
+            "--raw",
+            "--nodbus",
+            "-Sdisable",
+            "-Sqrcode.enable",
+            "code.png")
+        .strip();
   }
 
   @ParameterizedTest
